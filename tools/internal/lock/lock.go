@@ -1,0 +1,121 @@
+// Package lock reads, checks and writes SDK locks.
+package lock
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"unicode/utf8"
+
+	"github.com/google/renameio/v2"
+	"google.golang.org/protobuf/encoding/protojson"
+
+	"github.com/rules-rocm/rules_rocm/tools/internal/lock/lockpb"
+)
+
+const (
+	// FormatVersion is the format that this package writes, and the newest that it reads.
+	FormatVersion = 1
+	// MaxSize bounds a lock file, in bytes.
+	MaxSize = 4 << 20
+)
+
+// ReadFile reads and validates the lock at path.
+func ReadFile(path string) (*lockpb.Lock, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	lock, err := Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return lock, nil
+}
+
+// Parse decodes and validates a lock. It takes any line ending and a UTF-8 byte-order mark.
+func Parse(data []byte) (*lockpb.Lock, error) {
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("over %d MiB, the limit for a lock", MaxSize>>20)
+	}
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+		return nil, errors.New("not UTF-8 text; if this is a lock, save it as UTF-8")
+	}
+	// The version comes first: a newer format may differ in any other way.
+	var header struct {
+		FormatVersion uint64 `json:"format_version"`
+	}
+	if err := json.Unmarshal(data, &header); err != nil {
+		return nil, damaged(locate(data, err))
+	}
+	if header.FormatVersion > FormatVersion {
+		return nil, fmt.Errorf("lock format %d is newer than format %d, which this rules_rocm reads; "+
+			"upgrade rules_rocm, or write the lock again with this rocmctl", header.FormatVersion, FormatVersion)
+	}
+	// Both decoders must agree. protojson alone takes numbers in quotes, which Starlark does not;
+	// encoding/json alone takes unknown, repeated and miscapitalised keys.
+	if err := json.Unmarshal(data, &lockpb.Lock{}); err != nil {
+		return nil, damaged(locate(data, err))
+	}
+	lock := &lockpb.Lock{}
+	if err := protojson.Unmarshal(data, lock); err != nil {
+		return nil, damaged(err)
+	}
+	if err := validate(lock); err != nil {
+		return nil, damaged(err)
+	}
+	return lock, nil
+}
+
+// Format validates a lock and returns its stored form. Equal locks give equal bytes.
+func Format(lock *lockpb.Lock) ([]byte, error) {
+	if err := validate(lock); err != nil {
+		return nil, err
+	}
+	// Not protojson: it varies its white space on purpose, and quotes 64-bit numbers.
+	data, err := json.MarshalIndent(lock, "", "  ")
+	return append(data, '\n'), err
+}
+
+// WriteFile replaces the file at path with the whole lock, or leaves it alone.
+func WriteFile(path string, lock *lockpb.Lock) error {
+	data, err := Format(lock)
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("cannot write %s: not a regular file", path)
+	}
+	if err := renameio.WriteFile(path, data, 0o644); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+func damaged(cause error) error {
+	return fmt.Errorf("not a valid lock: %w; write it again with `rocmctl lock`", cause)
+}
+
+// locate turns the byte offset in an encoding/json error into a line number.
+func locate(data []byte, err error) error {
+	line := func(offset int64) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", line(syntax.Offset), err)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if mismatch.Field == "" {
+			return fmt.Errorf("found a JSON %s, want an object", mismatch.Value)
+		}
+		return fmt.Errorf("line %d: %s cannot be a JSON %s", line(mismatch.Offset), mismatch.Field, mismatch.Value)
+	}
+	return err
+}
