@@ -1,0 +1,28 @@
+// Launchers for the backward families. An edit recompiles all of their batches.
+
+#ifndef KERNELS_PRIVATE_LAUNCH_BACKWARD_H_
+#define KERNELS_PRIVATE_LAUNCH_BACKWARD_H_
+
+#include "fmha_bwd.hpp"
+#include "kernels/private/launch.h"
+
+namespace rfa {
+
+template <typename Kernel>
+int LaunchBackwardDot(const fmha_bwd_args* args, void* stream) {
+  return Launch<Kernel>(fmha_bwd_dot_do_o_create_kargs_and_grids<Kernel>(*args), stream);
+}
+
+template <typename Kernel>
+int LaunchBackward(const fmha_bwd_args* args, void* stream) {
+  return Launch<Kernel>(fmha_bwd_dq_dk_dv_create_kargs_and_grids<Kernel>(*args), stream);
+}
+
+template <typename Kernel>
+int LaunchBackwardConvert(const fmha_bwd_args* args, void* stream) {
+  return Launch<Kernel>(fmha_bwd_convert_dq_create_kargs_and_grids<Kernel>(*args), stream);
+}
+
+}  // namespace rfa
+
+#endif  // KERNELS_PRIVATE_LAUNCH_BACKWARD_H_

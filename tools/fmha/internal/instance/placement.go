@@ -1,0 +1,62 @@
+package instance
+
+import "fmt"
+
+// Reachable says whether any call of the C ABI can select the instance.
+func (in Instance) Reachable() bool {
+	if in.DType != "fp16" && in.DType != "bf16" {
+		return false // CK writes 8-bit combine instances whatever it is asked for.
+	}
+	switch in.Family {
+	case Forward:
+		return in.LSE
+	case SplitKV:
+		// Variable-length calls use the forward family unless their keys are paged.
+		return !in.Varlen || in.Paged
+	case SplitKVCombine:
+		// It takes its padding from the split-KV instance, which never pads the head size alone.
+		return in.LSE && (in.PadQ || !in.PadHead)
+	case Backward:
+		// Only the masked instance copes with a sequence that has no queries.
+		return !in.Varlen || in.Mask
+	default:
+		return true
+	}
+}
+
+// Batch returns the key of the batch that compiles the instance. The keys are those that
+// rules/private/flash_attention_keys.bzl computes.
+//
+// Light helper kernels join a batch of the family that they serve, to spare a parse of CK's
+// headers. Features only ever add batches, so that batch is present whenever they are needed.
+func (in Instance) Batch() string {
+	family := in.Family
+	switch family {
+	case SplitKVCombine:
+		family = SplitKV
+	case BackwardDot, BackwardConvert:
+		family = Backward
+	}
+	key := fmt.Sprintf("%s_%s_d%d", family, in.DType, in.HeadDim)
+	for _, part := range []struct {
+		suffix  string
+		present bool
+	}{
+		{"_padded", in.PadHead && family != Forward}, // Forward instances all pad the head size.
+		{"_varlen", in.Varlen},
+		{"_alibi", in.Alibi},
+		{"_softcap", in.Softcap},
+		{"_dropout", in.Dropout},
+		{"_deterministic", in.Deterministic},
+	} {
+		if part.present {
+			key += part.suffix
+		}
+	}
+	return key
+}
+
+// Launcher returns the symbol of the function that launches the instance.
+func (in Instance) Launcher() string {
+	return "launch_" + in.Name
+}

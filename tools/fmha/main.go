@@ -1,0 +1,34 @@
+// Fmha does the computing steps of flash_attention_library. Only build actions run it.
+package main
+
+import (
+	"fmt"
+	"os"
+)
+
+const usage = `usage:
+  fmha deal GENERATED_DIR INDEX BATCH_SOURCE...
+  fmha table INDEX TABLE_SOURCE LIST ARCHS DTYPES HEAD_DIMS FEATURES BATCH_KEY...
+  fmha embed ASSEMBLY HOST_OBJECT BUNDLE [HOST_OBJECT BUNDLE]...
+  fmha audit LIBRARY STAMP`
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "fmha:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	switch n := len(args); {
+	case n >= 4 && args[0] == "deal":
+		return deal(args[1], args[2], args[3:])
+	case n >= 9 && args[0] == "table":
+		return writeTable(args[1], args[2], args[3], attributes(args[4], args[5], args[6], args[7]), args[8:])
+	case n >= 4 && n%2 == 0 && args[0] == "embed":
+		return embed(args[1], args[2:])
+	case n == 3 && args[0] == "audit":
+		return auditLibrary(args[1], args[2])
+	}
+	return fmt.Errorf("bad arguments %q\n%s", args, usage)
+}
