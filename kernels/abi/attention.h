@@ -1,0 +1,83 @@
+// One attention problem: what forward, backward and KV-cache calls have in common.
+
+#ifndef KERNELS_ABI_ATTENTION_H_
+#define KERNELS_ABI_ATTENTION_H_
+
+#include <cstdint>
+
+#include "kernels/abi/plan.h"
+#include "kernels/abi/rows.h"
+#include "kernels/abi/scores.h"
+#include "kernels/abi/tensor.h"
+#include "kernels/include/rocm_flash_attention.h"
+#include "kernels/private/dispatch.h"
+
+namespace rfa {
+
+// The keys and values of a call, under the names that its struct gives them.
+struct KeyArguments {
+  const char* k_name;
+  const char* v_name;
+  const rfa_tensor& k;
+  const rfa_tensor& v;
+  const rfa_tensor& block_table;
+  bool is_cache;  // A cache has a batch size of its own.
+  Access access;
+};
+
+struct Attention {
+  rfa_dtype dtype = 0;
+  int64_t batch = 0;
+  // Upper bounds on any one sequence. With varlen they are at least 1, so that no grid is empty.
+  int64_t longest_q = 0;
+  int64_t longest_k = 0;
+  Rows q, k, v, out;
+  void* lse = nullptr;  // Contiguous [q.batch, q.heads, q.length].
+  Scores scores;
+
+  bool varlen = false;
+  const void* cu_seqlens_q = nullptr;
+  const void* cu_seqlens_k = nullptr;
+  const void* seqlens_k = nullptr;  // If set, each sequence's number of keys.
+  const void* cache_batch_idx = nullptr;
+
+  bool paged = false;
+  void* block_table = nullptr;
+  int64_t block_table_stride = 0;
+
+  float dropout = 0;
+  const uint64_t* rng_state = nullptr;
+
+  int64_t lse_elements() const { return q.batch * q.heads * q.length; }
+  int64_t lse_batch_stride() const { return q.batch > 1 ? q.heads * q.length : 0; }
+  int64_t page_size() const { return paged ? k.length : 0; }
+  bool has_queries() const { return batch > 0 && q.length > 0; }
+};
+
+// Checks the inputs q, k and v and how they divide into sequences.
+Attention CheckInputs(const TensorChecker& checker, const rfa_tensor& q, const KeyArguments& keys,
+                      const rfa_varlen& varlen, const rfa_scores& scores);
+
+// Checks a tensor that must have the shape of `model`, such as attention.q.
+Rows CheckLike(const TensorChecker& checker, const Attention& attention, const Rows& model,
+               const char* name, const rfa_tensor& tensor, Access access);
+
+// Checks a tensor with one fp32 value for each query, and returns its data.
+void* CheckPerQuery(const TensorChecker& checker, const Attention& attention, const char* name,
+                    const rfa_tensor& tensor);
+
+// The same for an output that the kernels always write, but that the caller need not want.
+void* CheckOrReservePerQuery(Plan& plan, const Attention& attention, const char* name,
+                             const rfa_tensor& tensor);
+
+void CheckDropout(const TensorChecker& checker, const rfa_dropout& dropout, Attention& attention);
+
+// When decoding, treats the query heads that share a key head as the rows of one head, so that
+// they fill a tile and the keys are read once. Does nothing where that would change the result.
+void FoldGroupsIntoRows(Attention& attention);
+
+dispatch::Request RequestFor(dispatch::Family family, const Attention& attention);
+
+}  // namespace rfa
+
+#endif  // KERNELS_ABI_ATTENTION_H_

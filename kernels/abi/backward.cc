@@ -1,0 +1,83 @@
+#include <algorithm>
+
+#include "kernels/abi/calls.h"
+#include "kernels/abi/ck_launch.h"
+#include "kernels/abi/error.h"
+#include "kernels/abi/small_kernels.h"
+
+namespace rfa {
+namespace {
+
+bool IsGrouped(const Attention& a) { return a.q.heads != a.k.heads; }
+
+// A deterministic kernel gives each tile of keys its own part of dQ; the others add atomically.
+int64_t DqParts(const Attention& a, const dispatch::Instance& main_kernel) {
+  if (!main_kernel.variant.deterministic) return 1;
+  // For a sequence with no keys, the kernel that adds the parts loses its bounds and reads two.
+  return std::max<int64_t>(CeilDiv(a.longest_k, main_kernel.tile_k), a.varlen ? 2 : 1);
+}
+
+void PrepareKernels(Plan& plan, bool deterministic, BackwardCall& call) {
+  const Attention& a = call.attention;
+  CheckShortAlibi(a.scores, a.longest_q, a.longest_k);
+  dispatch::Request request = RequestFor(dispatch::Family::kBackward, a);
+  request.variant.deterministic = deterministic;
+  call.selection = plan.Select(request);
+
+  call.dq_sums = ReservePartialSums(plan, deterministic ? "the deterministic sum of dq" : "dq", a,
+                                    DqParts(a, *call.selection.instances[1]), a.q.head_dim);
+  call.dk_per_query_head = call.dk;
+  call.dv_per_query_head = call.dv;
+  if (IsGrouped(a)) {
+    Rows shape = a.k;
+    shape.heads = a.q.heads;
+    call.dk_per_query_head = plan.ReserveRows("dk for each query head", shape, a.longest_k);
+    call.dv_per_query_head = plan.ReserveRows("dv for each query head", shape, a.longest_k);
+  }
+}
+
+}  // namespace
+
+BackwardCall Prepare(const rfa_backward_args& args, Plan& plan) {
+  const TensorChecker checker = plan.checker();
+  RFA_REQUIRE(args.reserved == 0, "reserved must be 0");
+  RFA_REQUIRE(args.deterministic == 0 || args.deterministic == 1,
+              "deterministic is %d, but must be 0 or 1", args.deterministic);
+  BackwardCall call;
+  Attention& a = call.attention;
+  a = CheckInputs(checker, args.q,
+                  {"k", "v", args.k, args.v, rfa_tensor{}, /*is_cache=*/false, Access::kRead},
+                  args.varlen, args.scores);
+  a.out = CheckLike(checker, a, a.q, "out", args.out, Access::kRead);
+  a.lse = CheckPerQuery(checker, a, "lse", args.lse);
+  CheckDropout(checker, args.dropout, a);
+  call.dout = CheckLike(checker, a, a.q, "dout", args.dout, Access::kRead);
+  call.dq = CheckLike(checker, a, a.q, "dq", args.dq, Access::kWrite);
+  call.dk = CheckLike(checker, a, a.k, "dk", args.dk, Access::kWrite);
+  call.dv = CheckLike(checker, a, a.k, "dv", args.dv, Access::kWrite);
+  call.softmax_d = CheckOrReservePerQuery(plan, a, "softmax_d", args.softmax_d);
+  if (a.batch > 0 && a.longest_q > 0 && a.longest_k > 0) {
+    PrepareKernels(plan, args.deterministic == 1, call);
+  }
+  return call;
+}
+
+void Run(const BackwardCall& call, void* stream) {
+  const Attention& a = call.attention;
+  if (a.batch == 0) return;
+  if (call.selection.instance_count == 0) {
+    // With no queries or no keys, the output depends on nothing.
+    for (const Rows& gradient : {call.dq, call.dk, call.dv}) ZeroRows(gradient, stream);
+    FillWords(call.softmax_d, 0, a.lse_elements(), stream);
+    return;
+  }
+  FillWords(call.dq_sums.data, 0, call.dq_sums.elements, stream);
+  LaunchBackward(call, stream);
+  if (IsGrouped(a)) {
+    const UsedRows used{static_cast<const int32_t*>(a.cu_seqlens_k), a.batch};
+    SumHeadGroups(a.dtype, call.dk_per_query_head, call.dk, used, stream);
+    SumHeadGroups(a.dtype, call.dv_per_query_head, call.dv, used, stream);
+  }
+}
+
+}  // namespace rfa

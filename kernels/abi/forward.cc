@@ -1,0 +1,71 @@
+#include "kernels/abi/calls.h"
+#include "kernels/abi/ck_launch.h"
+#include "kernels/abi/error.h"
+#include "kernels/abi/small_kernels.h"
+
+namespace rfa {
+namespace {
+
+constexpr uint32_t kMinusInfinityBits = 0xff800000;
+
+void CheckDropoutBytes(const TensorChecker& checker, const rfa_forward_args& args,
+                       ForwardCall& call) {
+  constexpr const char* kName = "dropout_bytes";
+  const Attention& a = call.attention;
+  RFA_REQUIRE(a.dropout > 0, "dropout_bytes needs a dropout.probability over 0");
+  const int64_t keys = a.varlen ? args.varlen.max_seqlen_k : a.k.length;
+  call.dropout_bytes =
+      a.varlen
+          ? checker.Contiguous(kName, args.dropout_bytes, RFA_DTYPE_UINT8,
+                               {a.q.heads, a.q.length, keys})
+          : checker.Contiguous(kName, args.dropout_bytes, RFA_DTYPE_UINT8,
+                               {a.batch, a.q.heads, a.q.length, keys});
+  CheckSpanFits(kName, a.longest_q * keys);
+  call.dropout_bytes_per_row = keys;
+}
+
+}  // namespace
+
+ForwardCall Prepare(const rfa_forward_args& args, Plan& plan) {
+  const TensorChecker checker = plan.checker();
+  RFA_REQUIRE(Given(args.varlen.cu_seqlens_q) || !Given(args.block_table),
+              "block_table needs varlen; for paged keys with equal query lengths, use rfa_kvcache");
+  ForwardCall call;
+  Attention& a = call.attention;
+  a = CheckInputs(checker, args.q,
+                  {"k", "v", args.k, args.v, args.block_table, /*is_cache=*/false, Access::kRead},
+                  args.varlen, args.scores);
+  a.out = CheckLike(checker, a, a.q, "out", args.out, Access::kWrite);
+  a.lse = CheckOrReservePerQuery(plan, a, "lse", args.lse);
+  CheckDropout(checker, args.dropout, a);
+  if (Given(args.dropout_bytes)) CheckDropoutBytes(checker, args, call);
+  if (Given(args.seqused_k)) {
+    RFA_REQUIRE(a.varlen, "seqused_k needs varlen; or use rfa_kvcache with cache_seqlens");
+    a.seqlens_k = checker.Contiguous("seqused_k", args.seqused_k, RFA_DTYPE_INT32, {a.batch});
+  }
+
+  if (!a.has_queries()) return call;
+  if (a.paged) {
+    call.split = PrepareSplitKv(plan, a, /*num_splits=*/0);
+  } else if (a.longest_k > 0) {
+    CheckShortAlibi(a.scores, a.longest_q, a.longest_k);
+    FoldGroupsIntoRows(a);
+    call.selection = plan.Select(RequestFor(dispatch::Family::kForward, a));
+  }
+  return call;
+}
+
+void Run(const ForwardCall& call, void* stream) {
+  const Attention& a = call.attention;
+  if (!a.has_queries()) return;
+  if (a.paged) {
+    LaunchSplitKv(a, call.split, stream);
+  } else if (a.longest_k > 0) {
+    LaunchForward(call, stream);
+  } else {
+    ZeroRows(a.out, stream);
+    FillWords(a.lse, kMinusInfinityBits, a.lse_elements(), stream);
+  }
+}
+
+}  // namespace rfa

@@ -1,0 +1,35 @@
+#include "kernels/abi/split_kv.h"
+
+#include <algorithm>
+
+#include "kernels/abi/device.h"
+
+namespace rfa {
+namespace {
+
+constexpr int64_t kWorkgroupsPerComputeUnit = 2;
+
+// Below two tiles of keys, a split adds more work to the combining kernel than it saves.
+constexpr int64_t kMinKeysPerSplit = 256;
+
+// As many splits as fill the GPU once. True lengths are on the device, so their bound stands in.
+int ChooseSplits(const Attention& a, const dispatch::Instance& instance) {
+  const int64_t workgroups = a.batch * a.q.heads * CeilDiv(a.longest_q, instance.tile_q);
+  const int64_t room = CurrentDevice().compute_units * kWorkgroupsPerComputeUnit / workgroups;
+  return static_cast<int>(std::clamp<int64_t>(std::min(room, a.longest_k / kMinKeysPerSplit), 1,
+                                              dispatch::kMaxSplits));
+}
+
+}  // namespace
+
+SplitKv PrepareSplitKv(Plan& plan, const Attention& a, int num_splits) {
+  SplitKv split;
+  split.selection = plan.Select(RequestFor(dispatch::Family::kSplitKv, a));
+  split.num_splits = num_splits > 0 ? num_splits : ChooseSplits(a, *split.selection.instances[0]);
+  plan.set_num_splits(split.num_splits);
+  split.out = ReservePartialSums(plan, "the splits' output", a, split.num_splits, a.q.head_dim);
+  split.lse = ReservePartialSums(plan, "the splits' lse", a, split.num_splits, 1);
+  return split;
+}
+
+}  // namespace rfa

@@ -1,0 +1,25 @@
+// Attention whose keys are divided among workgroups, as KV caches and paged keys need.
+
+#ifndef KERNELS_ABI_SPLIT_KV_H_
+#define KERNELS_ABI_SPLIT_KV_H_
+
+#include "kernels/abi/attention.h"
+#include "kernels/abi/partial_sums.h"
+#include "kernels/abi/plan.h"
+#include "kernels/private/dispatch.h"
+
+namespace rfa {
+
+struct SplitKv {
+  dispatch::Selection selection;
+  int num_splits = 0;
+  PartialSums out;
+  PartialSums lse;
+};
+
+// `num_splits` is 0 to have it chosen.
+SplitKv PrepareSplitKv(Plan& plan, const Attention& attention, int num_splits);
+
+}  // namespace rfa
+
+#endif  // KERNELS_ABI_SPLIT_KV_H_
