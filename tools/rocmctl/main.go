@@ -25,7 +25,7 @@ func newRootCommand() *cobra.Command {
 		PersistentPreRunE: func(*cobra.Command, []string) error { return enterCallersDirectory() },
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(newLockCommand())
+	root.AddCommand(newInspectCommand(), newLockCommand())
 	return root
 }
 

@@ -1,0 +1,51 @@
+package codeobject
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+const archiveHeaderSize = 60
+
+// archiveMembers returns the members of a static archive that can hold device code.
+func archiveMembers(data []byte) ([]part, error) {
+	var (
+		parts     []part
+		longNames []byte
+	)
+	for offset := uint64(len(archiveMagic)); offset < uint64(len(data)); {
+		header, err := slice(data, offset, archiveHeaderSize)
+		if err != nil {
+			return nil, fmt.Errorf("static archive: %w", err)
+		}
+		size, err := strconv.ParseUint(strings.TrimSpace(string(header[48:58])), 10, 64)
+		if err != nil || string(header[58:]) != "`\n" {
+			return nil, fmt.Errorf("static archive: the member header at offset %d is damaged", offset)
+		}
+		content, err := slice(data, offset+archiveHeaderSize, size)
+		if err != nil {
+			return nil, fmt.Errorf("static archive: %w", err)
+		}
+		offset += archiveHeaderSize + size + size%2
+
+		name := strings.TrimSpace(string(header[:16]))
+		if name == "//" {
+			longNames = content
+		} else if n, ok := numberAfter("/", name); ok { // GNU: an offset into longNames.
+			name = label(longNames, n, '\n')
+		} else if n, ok := numberAfter("#1/", name); ok && n <= size { // BSD: the name comes first.
+			name, content = label(content[:n], 0, 0), content[n:]
+		}
+		if hasMagic(content, elfMagic) || hasMagic(content, bundleMagic) || hasMagic(content, compressedMagic) {
+			parts = append(parts, part{name: strings.TrimSuffix(name, "/"), data: content})
+		}
+	}
+	return parts, nil
+}
+
+func numberAfter(prefix, text string) (uint64, bool) {
+	digits, found := strings.CutPrefix(text, prefix)
+	number, err := strconv.ParseUint(digits, 10, 64)
+	return number, found && err == nil
+}
