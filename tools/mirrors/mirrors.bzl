@@ -1,0 +1,26 @@
+"""Asks the machine where a registry is. For repository rules only: a module extension would
+write the answer into MODULE.bazel.lock."""
+
+_SCRIPTS = {
+    "conda": Label(":conda.sh"),
+    "debian": Label(":debian.sh"),
+    "pypi": Label(":pypi.sh"),
+}
+
+def find_mirrors(repository_ctx, registry, *args):
+    """Returns the base URLs of a registry, best first.
+
+    The settings are not tracked: files are pinned by hash, so a new mirror needs no new fetch.
+
+    Args:
+      repository_ctx: the repository rule's context.
+      registry: "conda", "debian" or "pypi".
+      *args: for "debian", the snapshot stamp.
+
+    Returns:
+      A list of URLs with no slash at the end.
+    """
+    result = repository_ctx.execute(["sh", _SCRIPTS[registry]] + list(args))
+    if result.return_code != 0:
+        fail(result.stderr)
+    return result.stdout.splitlines()
