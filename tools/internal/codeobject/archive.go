@@ -37,7 +37,7 @@ func archiveMembers(data []byte) ([]part, error) {
 		} else if n, ok := numberAfter("#1/", name); ok && n <= size { // BSD: the name comes first.
 			name, content = label(content[:n], 0, 0), content[n:]
 		}
-		if hasMagic(content, elfMagic) || hasMagic(content, bundleMagic) || hasMagic(content, compressedMagic) {
+		if hasMagic(content, elfMagic) || isBundle(content) {
 			parts = append(parts, part{name: strings.TrimSuffix(name, "/"), data: content})
 		}
 	}

@@ -6,16 +6,17 @@ import (
 	"strings"
 )
 
-// Select returns the code object for a device from one fat binary, or a bare code object. Of
-// several that fit, it takes the one that sets the most features. Generic processors such as
-// gfx9-generic fit no device.
-func Select(fatBinary []byte, device Target) (*CodeObject, error) {
+// Select returns the code object for a device from the fat binary or bare code object that data
+// starts with. A program registers a fat binary by its address alone, so data may run on past its
+// end. Of several that fit, Select takes the one that sets the most features. Generic processors
+// such as gfx9-generic fit no device.
+func Select(data []byte, device Target) (*CodeObject, error) {
 	var (
 		best     *CodeObject
 		bestRank int
 		others   []string
 	)
-	err := Walk(fatBinary, func(entry Entry) error {
+	w := newWalker(data, func(entry Entry) error {
 		switch rank := fit(entry.Target, device); {
 		case entry.Object == nil:
 			others = append(others, entry.Target.String()+" as bitcode")
@@ -26,6 +27,12 @@ func Select(fatBinary []byte, device Target) (*CodeObject, error) {
 		}
 		return nil
 	})
+	var err error
+	if isBundle(data) {
+		_, err = w.walkBundle(data, Entry{}, 0)
+	} else {
+		err = w.walk(part{data: data}, Entry{}, 0)
+	}
 	if err != nil {
 		return nil, err
 	}

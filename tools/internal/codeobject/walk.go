@@ -39,13 +39,20 @@ type part struct {
 
 // Walk calls visit for each piece of AMD GPU code in data, in file order.
 func Walk(data []byte, visit func(Entry) error) error {
-	w := walker{visit: visit, allowance: baseAllowance + maxExpansion*uint64(len(data))}
-	return w.walk(part{data: data}, Entry{}, 0)
+	return newWalker(data, visit).walk(part{data: data}, Entry{}, 0)
 }
 
 type walker struct {
 	visit     func(Entry) error
 	allowance uint64 // Bytes that may still be unpacked.
+}
+
+func newWalker(data []byte, visit func(Entry) error) *walker {
+	return &walker{visit: visit, allowance: baseAllowance + maxExpansion*uint64(len(data))}
+}
+
+func isBundle(data []byte) bool {
+	return hasMagic(data, bundleMagic) || hasMagic(data, compressedMagic) || hasMagic(data, offloadBinaryMagic)
 }
 
 // walk descends into p. The entry holds what the containers around p have said.
@@ -69,7 +76,7 @@ func (w *walker) walk(p part, entry Entry, depth int) error {
 			return err
 		}
 		return w.visit(entry)
-	case hasMagic(data, compressedMagic), hasMagic(data, bundleMagic), hasMagic(data, offloadBinaryMagic):
+	case isBundle(data):
 		return w.walkBundles(data, entry, depth)
 	case hasMagic(data, elfMagic):
 		parts, err = hostSections(data)

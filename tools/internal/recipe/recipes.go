@@ -7,11 +7,14 @@ var recipes = []Recipe{{
 	components: []component{{
 		name:  "compiler",
 		suite: "forky",
-		roots: []string{"clang-21", "lld-21", "clang-tools-21", "llvm-21", "rocm-device-libs-21"},
+		roots: []string{
+			"clang-21", "lld-21", "clang-tools-21", "llvm-21", "rocm-device-libs-21",
+			"libclang-rt-21-dev", // Host code converts _Float16 and __bf16 with its builtins.
+		},
 		// Headers and start files come from the sysroot; the rest serves tools that no build runs.
 		skip: []string{
 			"libstdc++-*-dev", "libgcc-*-dev", "libobjc-*-dev", "libc6-dev", "binutils", "python3",
-			"libclang1-*", "llvm-*-runtime", "llvm-*-linker-tools", "libpfm4",
+			"libclang1-*", "llvm-*-runtime", "llvm-*-linker-tools", "libpfm4", "lib32*", "libc6-i386",
 		},
 	}, {
 		// Compiling and linking need the headers and the library's symbols, but nothing below it.

@@ -1,0 +1,80 @@
+package lock
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rules-rocm/rules_rocm/tools/internal/lock/lockpb"
+)
+
+const shippedPath = "../../../rocm_toolchain/locks/rocm-6.4.lock.json"
+
+func shipped(t testing.TB) string {
+	data, err := os.ReadFile(shippedPath)
+	require.NoError(t, err)
+	return string(data)
+}
+
+func TestShippedLockIsRewrittenByteForByte(t *testing.T) {
+	clean := shipped(t)
+	for _, text := range []string{clean, "\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n")} {
+		lock, err := Parse([]byte(text))
+		require.NoError(t, err)
+		written, err := Format(lock)
+		require.NoError(t, err)
+		require.Equal(t, clean, string(written))
+	}
+}
+
+func TestParseNamesWhatIsWrong(t *testing.T) {
+	clean := shipped(t)
+	edited := func(old, replacement string) string { return strings.Replace(clean, old, replacement, 1) }
+	for want, text := range map[string]string{
+		"lock format 2 is newer than format 1": `{"format_version": 2, "components": {"new": true}}`,
+		"format_version must be 1":             `{}`,
+		"want an object":                       `[]`,
+		"unexpected end of JSON":               clean[:len(clean)/2],
+		"line 2: invalid character '<'":        "{\n<<<<<<< ours\n",
+		"exceeded max depth":                   strings.Repeat("[", 1<<20),
+		"save it as UTF-8":                     "\xff\xfe{\x00}\x00",
+		"over 4 MiB":                           clean + strings.Repeat(" ", MaxSize),
+		`unknown field "rocmVersion"`:          edited("rocm_version", "rocmVersion"),
+		`duplicate field "kind"`:               edited(`"kind"`, `"kind": "debian", "kind"`),
+		"size cannot be a JSON string":         edited(`"size": `, `"size": "1", "x": `),
+		`component "python" is missing`:        edited(`"name": "python"`, `"name": "perl"`),
+		`component "hip" is listed twice`:      edited(`"name": "python"`, `"name": "hip"`),
+		`archive.kind is "rpm"`:                edited(`"debian"`, `"rpm"`),
+		"archive.snapshot is":                  edited(`"snapshot": "`, `"snapshot": "x`),
+		`path is "../pool/`:                    edited(`"pool/`, `"../pool/`),
+		`layout.hip_prefix is "usr\")`:         edited(`"usr"`, `"usr\")"`),
+		`package "clang-21": sha256 is "0`:     edited(`"sha256": "`, `"sha256": "0`),
+	} {
+		_, err := Parse([]byte(text))
+		require.ErrorContains(t, err, want)
+	}
+}
+
+func TestWriteFileKeepsTheOldLockOnError(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lock.json")
+	require.NoError(t, os.WriteFile(path, []byte("old"), 0o644))
+	require.Error(t, WriteFile(path, &lockpb.Lock{FormatVersion: FormatVersion}))
+	kept, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.Equal(t, "old", string(kept))
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add([]byte(shipped(f)))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if lock, err := Parse(data); err == nil {
+			written, err := Format(lock)
+			require.NoError(t, err)
+			_, err = Parse(written)
+			require.NoError(t, err)
+		}
+	})
+}
