@@ -1,0 +1,33 @@
+"""What the HIP toolchain gives to rules."""
+
+HIP_TOOLCHAIN_TYPE = Label("//rocm_toolchain:toolchain_type")
+
+HipToolchainInfo = provider(
+    doc = "A pinned clang with its sysroot, HIP headers and device libraries.",
+    fields = {
+        "archs": "list[str]: processors that the device libraries support.",
+        "binary_tool_files": "depset[File]: inputs for running any of `tools` on its own.",
+        "builtins": "File: compiler-rt's archive, for host code that converts half floats.",
+        "compiler_files": "depset[File]: inputs of a compile.",
+        "driver_flags": "list[str]: for every run of clang: target, sysroot, resource folder.",
+        "hip_flags": "list[str]: for HIP compiles: HIP path, device libraries, code-object version.",
+        "linker_files": "depset[File]: inputs of a host link by `tools['clang++']`.",
+        "min_runtime": "tuple[int, int]: the oldest ROCm that must load the result.",
+        "optional_flags": "list[str]: the probed flags that this clang takes, words joined by a space.",
+        "tools": "dict[str, File]: clang, clang++, clang-offload-bundler, ld.lld and llvm-* by name.",
+        "user_copts": "list[str]: the value of the :copts flag.",
+    },
+)
+
+def find_hip_toolchain(ctx):
+    """Returns the HipToolchainInfo of a rule that lists HIP_TOOLCHAIN_TYPE in `toolchains`."""
+    return ctx.toolchains[HIP_TOOLCHAIN_TYPE].hip
+
+def supported_flags(toolchain, flags):
+    """Returns the words of those `flags` that the compiler was probed to take.
+
+    Args:
+      toolchain: a HipToolchainInfo.
+      flags: entries of the probe list in compiler_repository.bzl, such as "-mllvm -x=0".
+    """
+    return [word for flag in flags if flag in toolchain.optional_flags for word in flag.split(" ")]

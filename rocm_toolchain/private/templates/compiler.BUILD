@@ -1,0 +1,106 @@
+load("@rules_cc//cc:defs.bzl", "cc_import", "cc_toolchain")
+load("@rules_rocm//rocm_toolchain/private:cc_toolchain_config.bzl", "cc_toolchain_config")
+load("@rules_rocm//rocm_toolchain/private:hip_toolchain.bzl", "hip_toolchain")
+load("@rules_rocm//rocm_toolchain/private:sdk_program.bzl", "sdk_program")
+
+package(default_visibility = ["//visibility:public"])
+
+DRIVER_TOOLS = "%{driver_tools}"
+
+TOOL_FILES = "%{tool_files}"
+
+[
+    (
+        filegroup(
+            name = tool + "_files",
+            srcs = files,
+        ),
+        sdk_program(
+            name = tool,
+            data = [tool + "_files"],
+            wrapper = "bin/" + tool,
+        ),
+    )
+    for tool, files in TOOL_FILES.items()
+]
+
+filegroup(
+    name = "compiler_files",
+    srcs = glob(["%{resource_dir}/include/**"]) + [
+        ":clang_files",
+        "@%{sdk}_sysroot//:headers",
+    ],
+)
+
+filegroup(
+    name = "linker_files",
+    srcs = [
+        ":clang++_files",
+        ":clang_files",
+        ":ld.lld_files",
+        "@%{sdk}_sysroot//:libraries",
+    ],
+)
+
+filegroup(
+    name = "all_files",
+    srcs = [
+        ":compiler_files",
+        ":linker_files",
+        ":llvm-ar_files",
+    ],
+)
+
+filegroup(
+    name = "hip_compiler_files",
+    srcs = [tool + "_files" for tool in DRIVER_TOOLS] + glob(["%{bitcode_dir}/*.bc"]) + [
+        ":compiler_files",
+        "@%{sdk}_hip//:compiler_files",
+    ],
+)
+
+filegroup(
+    name = "binary_tool_files",
+    srcs = [tool + "_files" for tool in TOOL_FILES],
+)
+
+# Host code converts half floats through these; the sysroot's libgcc is too old to have them.
+cc_import(
+    name = "builtins",
+    static_library = "%{builtins_dir}/libclang_rt.builtins-x86_64.a",
+)
+
+cc_toolchain_config(
+    name = "cc_toolchain_config",
+    resource_dir = "%{resource_dir}",
+    sysroot = "@%{sdk}_sysroot//:headers",
+)
+
+cc_toolchain(
+    name = "cc_toolchain",
+    all_files = ":all_files",
+    ar_files = ":llvm-ar_files",
+    as_files = ":compiler_files",
+    compiler_files = ":compiler_files",
+    dwp_files = ":llvm-dwp_files",
+    linker_files = ":linker_files",
+    objcopy_files = ":llvm-objcopy_files",
+    strip_files = ":llvm-strip_files",
+    supports_param_files = True,
+    toolchain_config = ":cc_toolchain_config",
+)
+
+hip_toolchain(
+    name = "hip_toolchain",
+    archs = "%{archs}",
+    binary_tool_files = ":binary_tool_files",
+    bitcode_dir = "%{bitcode_dir}",
+    builtins = "%{builtins_dir}/libclang_rt.builtins-x86_64.a",
+    compiler_files = ":hip_compiler_files",
+    hip_version_file = "@%{sdk}_hip//:version_file",
+    linker_files = ":linker_files",
+    optional_flags = "%{optional_flags}",
+    resource_dir = "%{resource_dir}",
+    sysroot = "@%{sdk}_sysroot//:headers",
+    tools = ["bin/" + tool for tool in TOOL_FILES],
+)

@@ -1,0 +1,51 @@
+package(default_visibility = [
+    "//:__pkg__",
+    "@rules_rocm//:__subpackages__",
+])
+
+SDKS = "%{sdks}"
+
+DEFAULT = SDKS.values()[0]
+
+# The empty version is the flag's default.
+CHOICES = {"": DEFAULT} | SDKS
+
+[
+    config_setting(
+        name = "version_" + version,
+        flag_values = {"@rules_rocm//rocm_toolchain:version": version},
+    )
+    for version in CHOICES
+]
+
+[
+    alias(
+        name = name,
+        actual = select(
+            {":version_" + version: "@{}_{}//:{}".format(sdk, component, name) for version, sdk in CHOICES.items()},
+            no_match_error = "--@rules_rocm//rocm_toolchain:version names no declared SDK. Use {}, or declare another with rocm.sdk in MODULE.bazel.".format(" or ".join(SDKS)),
+        ),
+    )
+    for component, names in {
+        "compiler": [
+            "builtins",
+            "hip_toolchain",
+            "llvm-mc",
+            "llvm-nm",
+            "llvm-objdump",
+            "llvm-readelf",
+        ],
+        "hip": [
+            "hip_headers",
+            "libamdhip64",
+        ],
+        "python": ["python"],
+        "runtime": ["with_runtime"],
+    }.items()
+    for name in names
+]
+
+alias(
+    name = "cc_toolchain",
+    actual = "@{}_compiler//:cc_toolchain".format(DEFAULT),
+)

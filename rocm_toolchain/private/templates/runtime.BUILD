@@ -1,0 +1,8 @@
+load("@rules_rocm//rocm_toolchain/private:sdk_program.bzl", "sdk_program")
+
+sdk_program(
+    name = "with_runtime",
+    data = glob(["%{library_dir}/*.so.*"]),
+    visibility = ["//visibility:public"],
+    wrapper = "bin/with_runtime",
+)

@@ -1,0 +1,9 @@
+"""The public rules of rules_rocm."""
+
+load("//rules/private:hip_binary.bzl", _hip_binary = "hip_binary")
+load("//rules/private:hip_library.bzl", _hip_library = "hip_library")
+load("//rules/private:hip_test.bzl", _hip_test = "hip_test")
+
+hip_binary = _hip_binary
+hip_library = _hip_library
+hip_test = _hip_test
