@@ -42,6 +42,12 @@ void __hipRegisterFunction(void**, const void* host_function, char*, const char*
   KernelNames()[host_function] = name;
 }
 
+// The library looks these up, but has no variables to register.
+void __hipRegisterVar() {}
+void __hipRegisterManagedVar() {}
+void __hipRegisterSurface() {}
+void __hipRegisterTexture() {}
+
 hipError_t hipGetDevice(int* ordinal) {
   *ordinal = Fake().current_device;
   return hipSuccess;
