@@ -32,9 +32,10 @@ const Args& Read(const Args* args) {
   const char* end = bytes + args->struct_size;
   const char* set = std::find_if(bytes + sizeof(Args), end, [](char byte) { return byte != 0; });
   if (set != end) {
-    Fail(RFA_ERROR_UNSUPPORTED,
-         "args sets a field at byte %td, but this library knows only the first %zu: use a newer one",
-         set - bytes, sizeof(Args));
+    Fail(
+        RFA_ERROR_UNSUPPORTED,
+        "args sets a field at byte %td, but this library knows only the first %zu: use a newer one",
+        set - bytes, sizeof(Args));
   }
   return *args;
 }

@@ -15,16 +15,17 @@ constexpr int64_t kMaxPagedKeys = int64_t{1} << 30;
 // Comes before q's layout is checked, since a wrong head size also misaligns the strides.
 void CheckTypeAndHeadDim(const rfa_tensor& q, bool varlen) {
   RFA_REQUIRE(Given(q), "q is required");
-  RFA_REQUIRE(q.rank == (varlen ? 3 : 4), "q has rank %d, but must be %s", q.rank,
-              varlen ? "[rows, heads, head_dim] with varlen" : "[batch, seqlen_q, heads, head_dim]");
+  RFA_REQUIRE(
+      q.rank == (varlen ? 3 : 4), "q has rank %d, but must be %s", q.rank,
+      varlen ? "[rows, heads, head_dim] with varlen" : "[batch, seqlen_q, heads, head_dim]");
   if (q.dtype == RFA_DTYPE_FP32) {
     Fail(RFA_ERROR_UNSUPPORTED, "there are no fp32 kernels: convert q, k and v to fp16 or bf16");
   }
   RFA_REQUIRE(q.dtype == RFA_DTYPE_FP16 || q.dtype == RFA_DTYPE_BF16,
               "q is of %s, but must be of fp16 or bf16", DTypeName(q.dtype));
   const int64_t heads = q.shape[q.rank - 2], head_dim = q.shape[q.rank - 1];
-  RFA_REQUIRE(heads > 0 && heads <= kMaxHeads, "q has %" PRId64 " heads, but must have 1 to %" PRId64,
-              heads, kMaxHeads);
+  RFA_REQUIRE(heads > 0 && heads <= kMaxHeads,
+              "q has %" PRId64 " heads, but must have 1 to %" PRId64, heads, kMaxHeads);
   RFA_REQUIRE(head_dim > 0, "q has head size %" PRId64 ", but it must be positive", head_dim);
   if (head_dim > kMaxHeadDim) {
     Fail(RFA_ERROR_UNSUPPORTED, "head size %" PRId64 " is over %" PRId64 ", the kernels' largest",

@@ -14,12 +14,10 @@ void CheckDropoutBytes(const TensorChecker& checker, const rfa_forward_args& arg
   const Attention& a = call.attention;
   RFA_REQUIRE(a.dropout > 0, "dropout_bytes needs a dropout.probability over 0");
   const int64_t keys = a.varlen ? args.varlen.max_seqlen_k : a.k.length;
-  call.dropout_bytes =
-      a.varlen
-          ? checker.Contiguous(kName, args.dropout_bytes, RFA_DTYPE_UINT8,
-                               {a.q.heads, a.q.length, keys})
-          : checker.Contiguous(kName, args.dropout_bytes, RFA_DTYPE_UINT8,
-                               {a.batch, a.q.heads, a.q.length, keys});
+  call.dropout_bytes = a.varlen ? checker.Contiguous(kName, args.dropout_bytes, RFA_DTYPE_UINT8,
+                                                     {a.q.heads, a.q.length, keys})
+                                : checker.Contiguous(kName, args.dropout_bytes, RFA_DTYPE_UINT8,
+                                                     {a.batch, a.q.heads, a.q.length, keys});
   CheckSpanFits(kName, a.longest_q * keys);
   call.dropout_bytes_per_row = keys;
 }

@@ -42,11 +42,12 @@ void CheckRotary(const TensorChecker& checker, const rfa_kvcache_args& args, con
   append.rotary_sin =
       checker.Contiguous("rotary_sin", args.rotary_sin, a.dtype, {positions, pairs}, kAlignment);
   append.rotary_dim = 2 * pairs;
-  RFA_REQUIRE(pairs > 0 && append.rotary_dim % kRotaryMultiple == 0 &&
-                  append.rotary_dim <= a.q.head_dim,
-              "rotary_cos rotates %" PRId64 " elements, but that must be a positive multiple of %d "
-              "and at most the head size, %" PRId64,
-              append.rotary_dim, kRotaryMultiple, a.q.head_dim);
+  RFA_REQUIRE(
+      pairs > 0 && append.rotary_dim % kRotaryMultiple == 0 && append.rotary_dim <= a.q.head_dim,
+      "rotary_cos rotates %" PRId64
+      " elements, but that must be a positive multiple of %d "
+      "and at most the head size, %" PRId64,
+      append.rotary_dim, kRotaryMultiple, a.q.head_dim);
   RFA_REQUIRE(positions >= a.longest_k,
               "rotary_cos has %" PRId64 " positions, fewer than the cache's %" PRId64, positions,
               a.longest_k);

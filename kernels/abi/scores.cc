@@ -23,7 +23,8 @@ void CheckMask(const rfa_scores& given, const ScoreSizes& sizes, Scores& scores)
                 "RFA_MASK_WINDOW with window_right 0");
     if (given.mask == RFA_MASK_CAUSAL) scores.window_right = 0;
   }
-  // The last query is longest_k - 1 from the first key, and the first is longest_q - 1 from the last.
+  // The last query is longest_k - 1 from the first key, and the first is longest_q - 1 from the
+  // last.
   if (scores.window_left >= sizes.longest_k - 1) scores.window_left = kNoLimit;
   if (scores.window_right >= sizes.longest_q - 1) scores.window_right = kNoLimit;
 }
@@ -51,9 +52,10 @@ void CheckAlibi(const TensorChecker& checker, const rfa_tensor& slopes, const Sc
 Scores CheckScores(const TensorChecker& checker, const rfa_scores& given, const ScoreSizes& sizes) {
   RFA_REQUIRE(given.reserved == 0, "scores.reserved must be 0");
   // The kernels scale after masking and after taking the maximum.
-  RFA_REQUIRE(std::isnormal(given.scale) && given.scale > 0,
-              "scores.scale is %g, but must be positive and finite; it is usually 1 / sqrt(head_dim)",
-              given.scale);
+  RFA_REQUIRE(
+      std::isnormal(given.scale) && given.scale > 0,
+      "scores.scale is %g, but must be positive and finite; it is usually 1 / sqrt(head_dim)",
+      given.scale);
   RFA_REQUIRE(given.softcap == 0 || (std::isnormal(given.softcap) && given.softcap > 0),
               "scores.softcap is %g, but must be positive and finite, or 0 for none",
               given.softcap);

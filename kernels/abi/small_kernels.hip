@@ -49,9 +49,9 @@ void SumHeadGroups(rfa_dtype dtype, const Rows& from, const Rows& to, UsedRows u
 
 void FillWords(void* words, uint32_t value, int64_t count, void* stream) {
   if (count == 0) return;
-  CheckHip(hipMemsetD32Async(words, static_cast<int>(value), count,
-                             static_cast<hipStream_t>(stream)),
-           "fill", "device memory");
+  CheckHip(
+      hipMemsetD32Async(words, static_cast<int>(value), count, static_cast<hipStream_t>(stream)),
+      "fill", "device memory");
 }
 
 void AddToLengths(const void* lengths, int64_t addend, void* sums, int64_t count, void* stream) {

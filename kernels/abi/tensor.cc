@@ -127,9 +127,9 @@ void* TensorChecker::Contiguous(const char* name, const rfa_tensor& tensor, rfa_
   int64_t stride = 1;
   for (int i = tensor.rank - 1; i >= 0; stride *= tensor.shape[i--]) {
     if (tensor.shape[i] == 1) continue;
-    RFA_REQUIRE(tensor.strides[i] == stride, "%s has shape %s and strides %s, but must be contiguous",
-                name, Format(tensor.shape, tensor.rank).c_str(),
-                Format(tensor.strides, tensor.rank).c_str());
+    RFA_REQUIRE(
+        tensor.strides[i] == stride, "%s has shape %s and strides %s, but must be contiguous", name,
+        Format(tensor.shape, tensor.rank).c_str(), Format(tensor.strides, tensor.rank).c_str());
     CheckStrideFits(name, stride);
   }
   return tensor.data;
@@ -157,7 +157,8 @@ void CheckStrideFits(const char* name, int64_t stride) {
 void CheckSpanFits(const char* name, int64_t bytes) {
   if (bytes > int64_t{1} << 31) {
     Fail(RFA_ERROR_UNSUPPORTED,
-         "%s spans %" PRId64 " bytes where the kernels can address 2 GiB: "
+         "%s spans %" PRId64
+         " bytes where the kernels can address 2 GiB: "
          "use shorter sequences or a layout that keeps one head's rows closer together",
          name, bytes);
   }

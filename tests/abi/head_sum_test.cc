@@ -33,7 +33,8 @@ void ExpectSums(int group, rfa::UsedRows used, int first_row, int end_row) {
       source[batch * 1024 + row * 24 + member * 128 + column] =
           Bf16(Input(batch, row, member, column));
     }
-    if (row >= first_row && row < end_row) wanted[batch * 80 + row * 160 + head * 32 + column] = sum;
+    if (row >= first_row && row < end_row)
+      wanted[batch * 80 + row * 160 + head * 32 + column] = sum;
   }
   for (int head = 0; head < kBatch * kHeads; ++head) {
     for (int thread = 0; thread < 256; ++thread) {
