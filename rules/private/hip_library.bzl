@@ -18,8 +18,9 @@ def _archive(ctx, compiled, name, objects, linking_contexts):
         disallow_dynamic_library = True,
         **compiled.cc
     )
-    library = outputs.library_to_link
-    return context, [library.static_library or library.pic_static_library] if library and objects else []
+    if not objects:
+        return context, []
+    return context, [outputs.library_to_link.static_library or outputs.library_to_link.pic_static_library]
 
 def _hip_library_impl(ctx):
     compiled = compile_sources(ctx)

@@ -64,7 +64,6 @@ fetch_go_module() {
 # Sets $go_version and $goroot.
 fetch_go_sdk() {
   local hash
-  need go "Install Go 1.21 or later (go.dev/doc/install); it only fetches the pinned Go."
   read -r go_version hash < <(pin_rows "$pins/go.tsv")
   goroot=$(GOTOOLCHAIN=go$go_version cached_go env GOROOT) ||
     die "could not download Go $go_version. Check 'go env GOPROXY' and run again."
