@@ -179,9 +179,9 @@ Selection Select(const Library& library, const Request& request) {
 
 const char* FamilyName(Family family) {
   // In the order of the enumeration.
-  static constexpr const char* kNames[] = {
-      "fwd", "fwd_splitkv",   "fwd_splitkv_combine", "fwd_appendkv", "bwd_dot_do_o",
-      "bwd", "bwd_convert_dq"};
+  static constexpr const char* kNames[] = {"fwd",           "fwd_splitkv",  "fwd_splitkv_combine",
+                                           "fwd_appendkv",  "bwd_dot_do_o", "bwd",
+                                           "bwd_convert_dq"};
   return kNames[static_cast<int>(family)];
 }
 

@@ -10,7 +10,7 @@ DTYPES = ["bf16", "fp16"]
 HEAD_DIMS = list(range(8, 257, 8))
 FEATURES = ["alibi", "backward", "deterministic", "dropout", "kvcache", "softcap", "varlen"]
 
-_HEAD_TILES = [32, 64, 128, 256]
+HEAD_TILES = [32, 64, 128, 256]
 
 # For each family, the feature that brings it and the features that multiply its batches. At most
 # one feature of an inner list is on in a batch.
@@ -22,7 +22,7 @@ _FAMILIES = {
 }
 
 def _size_parts(family, head_dim):
-    tile = min([tile for tile in _HEAD_TILES if tile >= head_dim])
+    tile = min([tile for tile in HEAD_TILES if tile >= head_dim])
     exact, padded = "_d%d" % tile, "_d%d_padded" % tile
     if family == "fwd":
         return [exact]  # One instance serves every head size up to its tile.

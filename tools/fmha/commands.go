@@ -83,7 +83,7 @@ func embed(assemblyPath string, objectsAndBundles []string) error {
 	return os.WriteFile(assemblyPath, assembly, outputMode)
 }
 
-func auditLibrary(libraryPath, stampPath string) error {
+func auditLibrary(stampPath, libraryPath string) error {
 	faults, err := audit.Faults(libraryPath)
 	if err != nil {
 		return err

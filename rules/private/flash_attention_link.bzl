@@ -1,0 +1,132 @@
+"""Links a kernel set's batches and the C ABI into a shared library."""
+
+load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
+load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load("//rocm_toolchain/private:clang_flags.bzl", "CLANG_ENV", "LINK_FLAGS")
+load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE", "find_hip_toolchain")
+load(":flash_attention_batches.bzl", "BATCHES", "BatchesInfo")
+load(":flash_attention_compile.bzl", "compile_optimised")
+load(":flash_attention_instances.bzl", "KernelSetInfo")
+load(":flash_attention_sources.bzl", "FMHA_TOOL")
+load(":hip_compile.bzl", "clang_args", "run_clang")
+
+_PORTABLE_LINK_FLAGS = [
+    "-shared",
+    "-static-libgcc",
+    "-static-libstdc++",
+    "-Wl,--no-undefined,--gc-sections",
+    "-ldl",
+    "-pthread",
+]
+
+def _intermediate(ctx, name):
+    return ctx.actions.declare_file("_attention/{}/{}".format(ctx.label.name, name))
+
+def _bundle(ctx, key, archs):
+    """Returns one batch's code objects as the offload bundle that the HIP runtime reads."""
+    toolchain = find_hip_toolchain(ctx)
+    code_objects = [ctx.attr._batches[BatchesInfo].code_objects[key, arch] for arch in archs]
+    bundle = _intermediate(ctx, key + ".hipfb")
+    targets = ["host-x86_64-unknown-linux-gnu"] + ["hipv4-amdgcn-amd-amdhsa--" + arch for arch in archs]
+    args = ctx.actions.args().add_all(["-type=o", "-bundle-align=4096", "-targets=" + ",".join(targets), "-input=/dev/null"])
+    ctx.actions.run(
+        executable = toolchain.tools["clang-offload-bundler"],
+        arguments = [args.add_all(code_objects, format_each = "-input=%s").add(bundle, format = "-output=%s")],
+        inputs = depset(code_objects, transitive = [toolchain.binary_tool_files]),
+        outputs = [bundle],
+        env = CLANG_ENV,
+        mnemonic = "HipBundle",
+        toolchain = HIP_TOOLCHAIN_TYPE,
+    )
+    return bundle
+
+def _run_fmha(ctx, command, files, output, mnemonic):
+    ctx.actions.run(
+        executable = ctx.executable._fmha,
+        arguments = [ctx.actions.args().add(command).add(output).add_all(files)],
+        inputs = [file for file in files if file.extension != "hipfb"],  # Bundles are only named.
+        outputs = [output],
+        mnemonic = mnemonic,
+        toolchain = None,
+    )
+    return output
+
+def _own_objects(ctx, kernel_set):
+    """Compiles what depends on the set: its table, and the C ABI's small kernels."""
+    objects = [_intermediate(ctx, "table.o")]
+    compile_optimised(ctx, src = kernel_set.table, output = objects[0], mode = "c++", inputs = depset([ctx.file._dispatch_header]))
+    for src in ctx.files._device_srcs:
+        objects.append(_intermediate(ctx, src.basename + ".o"))
+        compile_optimised(ctx, src = src, output = objects[-1], archs = kernel_set.archs, cuid = src.basename, inputs = depset(ctx.files._device_hdrs))
+    return objects
+
+def _link(ctx, kernel_set):
+    toolchain = find_hip_toolchain(ctx)
+    host_objects = [ctx.attr._batches[BatchesInfo].host_objects[key] for key in kernel_set.batches]
+    bundles = [_bundle(ctx, key, kernel_set.archs) for key in kernel_set.batches]
+    pairs = [file for pair in zip(host_objects, bundles) for file in pair]
+    embedded = _run_fmha(ctx, "embed", pairs, _intermediate(ctx, "bundles.s"), "FmhaEmbed")
+    linked = ctx.files._host_objects + _own_objects(ctx, kernel_set) + host_objects + [embedded, toolchain.builtins]
+
+    folder, slash, name = ctx.label.name.rpartition("/")
+    library = ctx.actions.declare_file("{}{}lib{}.so".format(folder, slash, name))
+    flags = LINK_FLAGS + _PORTABLE_LINK_FLAGS + [
+        "-Xlinker",
+        "--soname=" + library.basename,
+        "-Wl,--version-script=" + ctx.file._exports.path,
+    ]
+    run_clang(
+        ctx,
+        toolchain,
+        clang_args(ctx, toolchain, linked + flags + ["-o", library]),
+        driver = "clang++",
+        inputs = depset(linked + bundles + [ctx.file._exports], transitive = [toolchain.linker_files]),
+        outputs = [library],
+        mnemonic = "FmhaLink",
+        progress_message = "Linking %{output}",
+    )
+    return library
+
+def _cc_info(ctx, library):
+    cc_toolchain = find_cc_toolchain(ctx)
+    library_to_link = cc_common.create_library_to_link(
+        actions = ctx.actions,
+        cc_toolchain = cc_toolchain,
+        feature_configuration = cc_common.configure_features(ctx = ctx, cc_toolchain = cc_toolchain),
+        dynamic_library = library,
+    )
+    linker_input = cc_common.create_linker_input(owner = ctx.label, libraries = depset([library_to_link]))
+    return CcInfo(
+        compilation_context = ctx.attr._public_headers[CcInfo].compilation_context,
+        linking_context = cc_common.create_linking_context(linker_inputs = depset([linker_input])),
+    )
+
+def _flash_attention_link_impl(ctx):
+    library = _link(ctx, ctx.attr.instances[KernelSetInfo])
+    audited = _run_fmha(ctx, "audit", [library], _intermediate(ctx, "audited"), "FmhaAudit")
+    return [
+        DefaultInfo(files = depset([library]), runfiles = ctx.runfiles([library])),
+        OutputGroupInfo(_validation = depset([audited])),
+        _cc_info(ctx, library),
+    ]
+
+flash_attention_link = rule(
+    doc = "The second half of flash_attention_library.",
+    implementation = _flash_attention_link_impl,
+    attrs = {
+        "instances": attr.label(providers = [KernelSetInfo]),
+        "_batches": BATCHES,
+        "_cc_toolchain": attr.label(default = "@rules_cc//cc:current_cc_toolchain"),
+        "_device_hdrs": attr.label_list(default = ["//kernels/abi:hdrs", "//kernels/include:hdrs"]),
+        "_device_srcs": attr.label(default = "//kernels/abi:device_srcs"),
+        "_dispatch_header": attr.label(default = "//kernels/private:dispatch.h", allow_single_file = True),
+        "_exports": attr.label(default = "//kernels/private:exports.map", allow_single_file = True),
+        "_fmha": FMHA_TOOL,
+        "_host_objects": attr.label(default = "//kernels/private:host_objects"),
+        "_public_headers": attr.label(default = "//kernels/include"),
+    },
+    fragments = ["cpp"],
+    provides = [CcInfo],
+    toolchains = use_cc_toolchain() + [HIP_TOOLCHAIN_TYPE],
+)

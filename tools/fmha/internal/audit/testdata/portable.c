@@ -1,0 +1,3 @@
+#include <string.h>
+
+size_t rfa_length(const char* text) { return strlen(text); }
