@@ -10,7 +10,7 @@ _TOOLS = {
     "ar": "llvm-ar",
     "cpp": "clang",
     "dwp": "llvm-dwp",
-    "gcc": "clang",
+    "gcc": "cc",
     "ld": "ld.lld",
     "nm": "llvm-nm",
     "objcopy": "llvm-objcopy",

@@ -45,6 +45,9 @@ def _compiler_repository_impl(repository_ctx):
         write_wrapper(repository_ctx, tool, bin_dir + tool)
         files[tool] = ["bin/" + tool] + needed_files(repository_ctx, [bin_dir + tool])
 
+    # Go's linker tries the C compiler out with most of its flags removed.
+    repository_ctx.file("bin/cc", '#!/bin/sh\nexec "${0%/*}/clang" -no-canonical-prefixes "$@"\n')
+
     bitcode_dir = _find_dir(repository_ctx, "ocml.bc")
     probe = _compile_probe(repository_ctx, ["--rocm-device-lib-path=" + bitcode_dir])
     if probe.return_code != 0:

@@ -55,8 +55,8 @@ static const char* error_string_without_runtime(hipError_t error) {
 
 static void* function_without_runtime(const char* name) {
   static const char* const kReturnNoStatus[] = {
-      "hipApiName",       "hipCreateChannelDesc",  "hipGetCmdName", "hipGetStreamDeviceId",
-      "hipKernelNameRef", "hipKernelNameRefByPtr",
+      "hipApiName",           "hipCreateChannelDesc", "hipGetCmdName",
+      "hipGetStreamDeviceId", "hipKernelNameRef",     "hipKernelNameRefByPtr",
   };
   if (strcmp(name, "hipGetErrorName") == 0) return error_name_without_runtime;
   if (strcmp(name, "hipGetErrorString") == 0) return error_string_without_runtime;

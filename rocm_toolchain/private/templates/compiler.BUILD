@@ -42,11 +42,25 @@ filegroup(
     ],
 )
 
+[
+    filegroup(
+        name = "cc_" + files,
+        srcs = [
+            "bin/cc",
+            files,
+        ],
+    )
+    for files in [
+        "compiler_files",
+        "linker_files",
+    ]
+]
+
 filegroup(
     name = "all_files",
     srcs = [
-        ":compiler_files",
-        ":linker_files",
+        ":cc_compiler_files",
+        ":cc_linker_files",
         ":llvm-ar_files",
     ],
 )
@@ -80,10 +94,10 @@ cc_toolchain(
     name = "cc_toolchain",
     all_files = ":all_files",
     ar_files = ":llvm-ar_files",
-    as_files = ":compiler_files",
-    compiler_files = ":compiler_files",
+    as_files = ":cc_compiler_files",
+    compiler_files = ":cc_compiler_files",
     dwp_files = ":llvm-dwp_files",
-    linker_files = ":linker_files",
+    linker_files = ":cc_linker_files",
     objcopy_files = ":llvm-objcopy_files",
     strip_files = ":llvm-strip_files",
     supports_param_files = True,

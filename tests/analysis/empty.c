@@ -1,0 +1,1 @@
+// Never compiled: the tests here only look at actions.

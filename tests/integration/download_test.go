@@ -1,0 +1,125 @@
+package integration
+
+import (
+	"archive/tar"
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// mirror serves one file under every path, well or badly.
+type mirror struct {
+	*httptest.Server
+	fault    atomic.Value
+	requests atomic.Int32
+}
+
+func newMirror(t *testing.T, file []byte) *mirror {
+	m := &mirror{}
+	m.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		m.requests.Add(1)
+		if strings.HasSuffix(r.URL.Path, "/flash-attn/") {
+			fmt.Fprint(w, `<a href="../../files/flash_attn-2.8.3.post2.tar.gz#sha256=0">link</a>`)
+			return
+		}
+		w.Header().Set("Content-Length", fmt.Sprint(len(file)))
+		switch m.fault.Load() {
+		case "wrong checksum":
+			w.Write(bytes.Repeat([]byte("?"), len(file)))
+		case "cut off":
+			w.Write(file[:len(file)/2])
+		default:
+			w.Write(file)
+		}
+	}))
+	t.Cleanup(m.Close)
+	return m
+}
+
+// debianPackage holds usr/include/pinned.h.
+func debianPackage(t *testing.T, content string) []byte {
+	var payload bytes.Buffer
+	archive := tar.NewWriter(&payload)
+	require.NoError(t, archive.WriteHeader(&tar.Header{Name: "./usr/include/pinned.h", Mode: 0o644, Size: int64(len(content))}))
+	_, err := archive.Write([]byte(content))
+	require.NoError(t, err)
+	require.NoError(t, archive.Close())
+	return fmt.Appendf(nil, "!<arch>\n%-16s%-12d%-6d%-6d%-8d%-10d`\n%s", "data.tar", 0, 0, 0, 644, payload.Len(), payload.Bytes())
+}
+
+// lockOf returns the shipped lock with one package in every component.
+func lockOf(t *testing.T, deb []byte) string {
+	text, err := os.ReadFile(filepath.Join(checkout, "rocm_toolchain/locks/rocm-6.4.lock.json"))
+	require.NoError(t, err)
+	var lock map[string]any
+	require.NoError(t, json.Unmarshal(text, &lock))
+	for _, component := range lock["components"].([]any) {
+		component.(map[string]any)["packages"] = []any{map[string]any{"path": "pool/pinned.deb", "sha256": fmt.Sprintf("%x", sha256.Sum256(deb))}}
+	}
+	text, err = json.MarshalIndent(lock, "", "  ")
+	require.NoError(t, err)
+	return string(text)
+}
+
+func TestDownloads(t *testing.T) {
+	m := newModule(t, `rocm.sdk(lock = "//:rocm.lock.json")
+use_repo(rocm, "rocm", "rocm_6_4_sysroot")
+use_repo(use_extension("@rules_rocm//third_party/flash_attention:extension.bzl", "flash_attention"), "flash_attention")`, nil)
+	// Its SDK is not the examples', and would replace theirs.
+	m.outputBase += "-downloads"
+	fetch := func(repository string) []string {
+		return []string{"fetch", "--force", "--repository_cache=", "--experimental_repository_downloader_retries=0", "--repo=@" + repository}
+	}
+	deb := debianPackage(t, "// pinned")
+	lock := lockOf(t, deb)
+	server := newMirror(t, deb)
+	m.env = []string{"RULES_ROCM_DEBIAN_MIRROR=" + server.URL, "RULES_ROCM_PYPI_INDEX=" + server.URL + "/simple"}
+	m.write(t, "rocm.lock.json", lock)
+
+	t.Run("declaring an SDK downloads nothing", func(t *testing.T) {
+		assert.Contains(t, m.mustRun(t, "query", "@rocm//..."), "@rocm//:hip_runtime")
+		assert.Zero(t, server.requests.Load())
+	})
+	for fault, cause := range map[string]string{"wrong checksum": "Checksum was", "cut off": "but wanted|Premature EOF|ContentLengthMismatch"} {
+		t.Run(fault, func(t *testing.T) {
+			server.fault.Store(fault)
+			output := m.mustFail(t, fetch("rocm_6_4_sysroot")...)
+			assert.Regexp(t, cause, output)
+			assert.Contains(t, output, "Could not get pool/pinned.deb")
+
+			server.fault.Store("")
+			m.mustRun(t, fetch("rocm_6_4_sysroot")...)
+			headers, err := filepath.Glob(m.outputBase + "/external/*rocm_6_4_sysroot/usr/include/pinned.h")
+			require.NoError(t, err)
+			assert.Len(t, headers, 1)
+		})
+	}
+	t.Run("another flash-attention than the pinned one", func(t *testing.T) {
+		assert.Contains(t, m.mustFail(t, fetch("flash_attention")...), "Could not get "+server.URL+"/files/flash_attn-")
+	})
+	t.Run("lock saved on Windows", func(t *testing.T) {
+		m.write(t, "rocm.lock.json", "\ufeff"+strings.ReplaceAll(lock, "\n", "\r\n"))
+		m.mustRun(t, fetch("rocm_6_4_sysroot")...)
+	})
+	for message, text := range map[string]string{
+		"Upgrade rules_rocm":        strings.Replace(lock, `"format_version": 1`, `"format_version": 2`, 1),
+		"not a plain relative path": strings.Replace(lock, "usr/lib/llvm-21", "usr/$(id)", 1),
+		"not a JSON object":         lock[:len(lock)/2],
+	} {
+		t.Run(message, func(t *testing.T) {
+			m.write(t, "rocm.lock.json", text)
+			assert.Contains(t, m.mustFail(t, "query", "@rocm//..."), message)
+		})
+	}
+}

@@ -1,0 +1,30 @@
+package integration
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestDownstreamModule(t *testing.T) {
+	m := openModule(t, filepath.Join(checkout, "tests/downstream"))
+	// None of these may reach a compile.
+	m.env = []string{"HIP_PATH=/absent", "ROCM_PATH=/absent", "HIP_DEVICE_LIB_PATH=/absent", "CPATH=/absent"}
+	options := []string{"--symlink_prefix=/", "--disk_cache=" + filepath.Join(cacheDir(t), "disk"), "--test_output=errors"}
+	build := func(args ...string) []string { return append(args, options...) }
+
+	t.Run("builds and tests with no warning", func(t *testing.T) {
+		output := m.mustRun(t, build("test", "//...")...)
+		assert.Regexp(t, `//:saxpy_test .*PASSED`, output)
+		assert.NotContains(t, output, "WARNING")
+	})
+	for flag, message := range map[string]string{
+		"version=9.9":     "names no declared SDK. Use 6.4",
+		"min_runtime=5.7": "Give a ROCm version from 6.1 on",
+	} {
+		t.Run(flag, func(t *testing.T) {
+			assert.Contains(t, m.mustFail(t, build("build", "//:saxpy", "--@rules_rocm//rocm_toolchain:"+flag)...), message)
+		})
+	}
+}
