@@ -50,10 +50,11 @@ type Kernel struct {
 // Read lists the device code in the file at path.
 func Read(path string) (*Inventory, error) {
 	inventory := &Inventory{FormatVersion: formatVersion, Architectures: []string{}, CodeObjects: []CodeObject{}}
+	var names demangler
 	err := withContents(path, func(data []byte) error {
 		return codeobject.Walk(data, func(entry codeobject.Entry) error {
 			inventory.Architectures = append(inventory.Architectures, entry.Target.String())
-			inventory.CodeObjects = append(inventory.CodeObjects, describe(entry))
+			inventory.CodeObjects = append(inventory.CodeObjects, describe(entry, &names))
 			return nil
 		})
 	})
@@ -65,7 +66,7 @@ func Read(path string) (*Inventory, error) {
 	return inventory, nil
 }
 
-func describe(entry codeobject.Entry) CodeObject {
+func describe(entry codeobject.Entry, names *demangler) CodeObject {
 	object := CodeObject{
 		Architecture: entry.Target.String(),
 		Location:     strings.Join(entry.Location, ":"),
@@ -79,7 +80,7 @@ func describe(entry codeobject.Entry) CodeObject {
 	object.Version = entry.Object.Version
 	for _, k := range entry.Object.Kernels {
 		object.Kernels = append(object.Kernels, Kernel{
-			Name: k.Name, DemangledName: demangled(k.Name),
+			Name: k.Name, DemangledName: names.demangled(k.Name),
 			SGPRs: k.SGPRs, VGPRs: k.VGPRs, AGPRs: k.AGPRs,
 			SGPRSpills: k.SGPRSpills, VGPRSpills: k.VGPRSpills,
 			LDSBytes: k.LDSSize, ScratchBytes: k.ScratchSize, DynamicStack: k.DynamicStack,

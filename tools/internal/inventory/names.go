@@ -12,16 +12,24 @@ const (
 	maxMangledSize = 16 << 10
 	// maxDemangledLog2 cuts a demangled name at 64 KiB: back-references let it grow exponentially.
 	maxDemangledLog2 = 16
+	// maxDemangledTotal bounds all of a file's demangled names; later ones stay as they are.
+	maxDemangledTotal = 128 << 20
 	// tableNameWidth is the length above which a table drops inner template arguments.
 	tableNameWidth = 160
 )
 
+type demangler struct {
+	written int
+}
+
 // demangled returns a C++ name without its parameters, and any other name as it is.
-func demangled(name string) string {
-	if len(name) > maxMangledSize {
+func (d *demangler) demangled(name string) string {
+	if len(name) > maxMangledSize || d.written > maxDemangledTotal {
 		return name
 	}
-	return demangle.Filter(name, demangle.NoParams, demangle.NoRust, demangle.MaxLength(maxDemangledLog2))
+	name = demangle.Filter(name, demangle.NoParams, demangle.NoRust, demangle.MaxLength(maxDemangledLog2))
+	d.written += len(name)
+	return name
 }
 
 // shortened keeps as many levels of template arguments as fit a table.
