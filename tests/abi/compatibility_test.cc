@@ -4,6 +4,7 @@
 
 #include "tests/abi/examples.h"
 #include "tests/abi/expect.h"
+#include "tests/abi/fake_hip.h"
 
 namespace {
 
@@ -56,5 +57,6 @@ int main() {
   UnsetSizesAreRefused();
   NewerCallersAreServedIfTheyCanBe();
   EXPECT_CONTAINS(rfa_status_name(1000), "unknown");
+  EXPECT_EQ(Fake().work_count, 0);
   return test_result();
 }

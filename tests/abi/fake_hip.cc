@@ -24,12 +24,12 @@ FakeWork& Record(const char* name, hipStream_t stream) {
 
 }  // namespace
 
-extern "C" {
-
 FakeHip& Fake() {
   static FakeHip fake{{{"gfx90a:sramecc+:xnack-", 104}}, 0, 0, hipSuccess, 0, {}};
   return fake;
 }
+
+extern "C" {
 
 void** __hipRegisterFatBinary(const void* binary) {
   return static_cast<void**>(const_cast<void*>(binary));

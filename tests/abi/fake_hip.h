@@ -39,6 +39,6 @@ struct FakeHip {
   FakeWork work[16];
 };
 
-extern "C" FakeHip& Fake();
+FakeHip& Fake();
 
 #endif  // TESTS_ABI_FAKE_HIP_H_
