@@ -77,6 +77,20 @@ void DecodingFoldsGroupsIntoRows() {
   EXPECT(got.seqlen_q == 1 && got.heads == 6);
 }
 
+// With 113 queries and 257 keys, a query is at most 256 after a key and 112 before one.
+void MasksAreDroppedOnlyIfTheyHideNothing() {
+  const auto instance = [](rfa_mask mask, int left, int right) {
+    rfa_forward_args args = Forward();
+    args.scores = {args.scores.scale, 0, mask, left, right, 0, {}};
+    return InstanceOf(PlanOf(args));
+  };
+  EXPECT_CONTAINS(instance(RFA_MASK_NONE, 0, 0), "_nmask");
+  EXPECT_CONTAINS(instance(RFA_MASK_CAUSAL, 0, 0), "_mask");
+  EXPECT_CONTAINS(instance(RFA_MASK_WINDOW, 256, 112), "_nmask");
+  EXPECT_CONTAINS(instance(RFA_MASK_WINDOW, 255, -1), "_mask");
+  EXPECT_CONTAINS(instance(RFA_MASK_WINDOW, -1, 111), "_mask");
+}
+
 void ForwardVariants() {
   rfa_forward_args args = Forward();
   args.lse = {};
@@ -160,6 +174,7 @@ void EmptyCallsStillDefineTheirOutputs() {
 int main() {
   ForwardPassesEachTensorsOwnStrides();
   DecodingFoldsGroupsIntoRows();
+  MasksAreDroppedOnlyIfTheyHideNothing();
   ForwardVariants();
   BackwardClearsDqAndSumsGroups();
   KvCacheSteps();
