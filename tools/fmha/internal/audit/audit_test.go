@@ -1,6 +1,9 @@
 package audit_test
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/audit"
@@ -14,7 +17,7 @@ func TestAPortableLibraryPasses(t *testing.T) {
 	assert.Empty(t, faults)
 }
 
-func TestEveryFaultIsNamed(t *testing.T) {
+func TestFaultsOfSymbolsAndLibrariesAreNamed(t *testing.T) {
 	faults, err := audit.Faults("testdata/libfaulty.so")
 	require.NoError(t, err)
 	assert.Subset(t, faults, []string{
@@ -23,8 +26,20 @@ func TestEveryFaultIsNamed(t *testing.T) {
 		"it needs libstdc++.so.6, which is no part of glibc",
 		"it exports leaked, which is no part of the C ABI",
 		"it exports no rfa_ function",
-		"it asks for an executable stack",
 	})
+}
+
+// The toolchain will not link such a library, so the test sets the flag in the program header.
+func TestAnExecutableStackIsAFault(t *testing.T) {
+	const gnuStack, readWrite, readWriteExecute = "\x51\xe5\x74\x64", "\x06", "\x07"
+	library, err := os.ReadFile("testdata/libportable.so")
+	require.NoError(t, err)
+	library = bytes.Replace(library, []byte(gnuStack+readWrite), []byte(gnuStack+readWriteExecute), 1)
+	path := filepath.Join(t.TempDir(), "libstack.so")
+	require.NoError(t, os.WriteFile(path, library, 0o600))
+	faults, err := audit.Faults(path)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"it asks for an executable stack"}, faults)
 }
 
 func TestAFileThatIsNoLibraryIsAnError(t *testing.T) {
