@@ -1,5 +1,7 @@
 """GPU architectures: LLVM target IDs, such as gfx90a or gfx90a:xnack-."""
 
+visibility("//...")
+
 # Product names that people give in place of an architecture, by how they start.
 _PRODUCTS = {
     "cdna1": "gfx908",

@@ -54,8 +54,15 @@ def _cc_toolchain_config_impl(ctx):
                 _flags(compile, ["-O2", "-DNDEBUG", "-ffunction-sections", "-fdata-sections"]),
                 _flags(link, ["-Wl,--gc-sections"]),
             ]),
-            feature(name = "default_link_flags", enabled = True, flag_sets = [
-                _flags(link, DRIVER_FLAGS + LINK_FLAGS + ["-Wl,--push-state,--as-needed", "-lstdc++", "-lm", "-Wl,--pop-state"]),
+            feature(name = "default_link_flags", enabled = True, flag_sets = [_flags(link, DRIVER_FLAGS + LINK_FLAGS)]),
+            # Bazel's own feature of this name would come first, and so could override nothing.
+            feature(name = "user_link_flags", enabled = True, flag_sets = [
+                flag_set(actions = link, flag_groups = [flag_group(
+                    flags = ["%{user_link_flags}"],
+                    iterate_over = "user_link_flags",
+                    expand_if_available = "user_link_flags",
+                )]),
+                _flags(link, ["-Wl,--push-state,--as-needed", "-lstdc++", "-lm", "-Wl,--pop-state"]),
             ]),
             feature(name = "archive_param_file", enabled = True),
             feature(name = "supports_pic", enabled = True),

@@ -1,5 +1,7 @@
 """What the C and the HIP toolchain both tell clang."""
 
+visibility("//...")
+
 CLANG_ENV = {
     # Huge pages and fewer trips to the kernel for memory save a seventh of a large compile.
     "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864",

@@ -1,5 +1,7 @@
 """What the HIP toolchain gives to rules."""
 
+visibility("//...")
+
 HIP_TOOLCHAIN_TYPE = Label("//rocm_toolchain:toolchain_type")
 
 HipToolchainInfo = provider(

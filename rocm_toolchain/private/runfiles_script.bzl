@@ -3,6 +3,8 @@
 load("@bazel_skylib//lib:paths.bzl", "paths")
 load("@bazel_skylib//lib:shell.bzl", "shell")
 
+visibility("//...")
+
 _PROLOGUE = """#!/bin/sh
 runfiles=$0.runfiles
 [ -d "$runfiles" ] || runfiles=${RUNFILES_DIR:-${0%.runfiles/*}.runfiles}

@@ -5,6 +5,8 @@ load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE")
 load(":hip_compile.bzl", "RESOURCE_SETS")
 
+visibility("//...")
+
 HIP_EXTENSIONS = ["hip", "cc", "cpp", "cxx"]
 HEADER_EXTENSIONS = ["h", "hh", "hpp", "hxx", "cuh", "inc", "inl", "ipp"]
 

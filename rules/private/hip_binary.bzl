@@ -6,6 +6,8 @@ load(":hip_attrs.bzl", "HIP_ATTRS", "HIP_TOOLCHAINS", "collect_runfiles", "expan
 load(":hip_rdc.bzl", "contexts_before_device_link", "device_link", "rdc_units")
 load(":hip_sources.bzl", "as_compilation_outputs", "compile_sources")
 
+visibility("//...")
+
 PROGRAM_ATTRS = HIP_ATTRS | {
     "env": attr.string_dict(doc = "Variables for `bazel run` or `bazel test`; `$(location)` may name `data`."),
 }

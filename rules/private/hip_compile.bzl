@@ -3,6 +3,8 @@
 load("//rocm_toolchain/private:clang_flags.bzl", "CLANG_ENV", "REPRODUCIBLE_COMPILE_FLAGS")
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE")
 
+visibility("//...")
+
 # Bazel takes an action's needs only from a top-level function.
 def _needs_1_gb(_os, _inputs):
     return {"memory": 1024}

@@ -6,6 +6,8 @@ load(":hip_attrs.bzl", "HIP_ATTRS", "HIP_TOOLCHAINS", "collect_runfiles", "expan
 load(":hip_rdc.bzl", "HipRdcInfo", "contexts_before_device_link", "device_link", "rdc_units")
 load(":hip_sources.bzl", "as_compilation_outputs", "compile_sources")
 
+visibility("//...")
+
 def _archive(ctx, compiled, name, objects, linking_contexts):
     """Returns the linking context, and the archives in it that are new."""
     context, outputs = cc_common.create_linking_context_from_compilation_outputs(

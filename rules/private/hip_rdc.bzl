@@ -4,6 +4,8 @@ load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rocm_toolchain/private:providers.bzl", "find_hip_toolchain")
 load(":hip_compile.bzl", "clang_args", "run_clang")
 
+visibility("//...")
+
 HipRdcInfo = provider(
     doc = "A library before its device link. Its CcInfo has that link done, for cc rules that cannot.",
     fields = {

@@ -10,6 +10,8 @@ load("//rocm_toolchain/private:providers.bzl", "find_hip_toolchain")
 load(":hip_attrs.bzl", "HEADER_EXTENSIONS", "expand_options")
 load(":hip_compile.bzl", "hip_compile")
 
+visibility("//...")
+
 # Unoptimised device code is too slow even for tests, so fastbuild optimises, as hipcc does.
 _MODE_FLAGS = {
     "dbg": ["-O0", "-g"],

@@ -4,6 +4,8 @@ load("//rocm_toolchain/private:runfiles_script.bzl", "runfiles_path", "write_run
 load(":hip_attrs.bzl", "HIP_TOOLCHAINS")
 load(":hip_binary.bzl", "PROGRAM_ATTRS", "link_program")
 
+visibility("//...")
+
 _LAUNCHER = """[ -z "${{RULES_ROCM_HIP_RUNTIME:-}}" ] || exec {program} "$@"
 exec {with_runtime} {program} "$@\""""
 

@@ -16,7 +16,11 @@ _CASES = {
 }
 
 def refusal_tests(name):
-    """Declares a test for each case."""
+    """Declares a test for each case.
+
+    Args:
+      name: what the targets' names start with.
+    """
     for case, (attributes, message) in _CASES.items():
         target = "{}_{}".format(name, case)
         hip_library(name = target, srcs = ["empty.hip"], tags = ["manual"], **attributes)
