@@ -8,6 +8,8 @@ load(":flash_attention_compile.bzl", "CK_HEADERS", "ck_flags", "compile_optimise
 load(":flash_attention_keys.bzl", "ARCHS")
 load(":flash_attention_sources.bzl", "BatchSourcesInfo")
 
+visibility("//...")
+
 BatchesInfo = provider(
     doc = "The compiled forms of all kernel batches.",
     fields = {

@@ -3,6 +3,8 @@
 load("//rocm_toolchain/private:providers.bzl", "find_hip_toolchain", "supported_flags")
 load(":hip_compile.bzl", "hip_compile")
 
+visibility("//...")
+
 # CK's device code does not compile at -O0, and its assertions would abort the caller's process.
 _BASE_FLAGS = ["-O3", "-DNDEBUG", "-fvisibility=hidden"]
 
@@ -48,6 +50,9 @@ def ck_flags(ctx, mode):
     Args:
       ctx: The context of a rule whose `_ck_headers` is CK_HEADERS.
       mode: "host" or "device".
+
+    Returns:
+      A list of strings.
     """
     root = ctx.attr._ck_headers.label.workspace_root
     flags = _CK_DEFINES + ["-isystem{}/{}".format(root, path) for path in _CK_INCLUDES]

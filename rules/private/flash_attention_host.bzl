@@ -4,6 +4,8 @@ load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE")
 load(":flash_attention_compile.bzl", "CK_HEADERS", "ck_flags", "compile_optimised")
 
+visibility("//...")
+
 _SourcesInfo = provider(doc = "The files of a cc_library.", fields = ["files"])
 
 def _sources_impl(_target, ctx):

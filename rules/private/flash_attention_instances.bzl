@@ -6,6 +6,8 @@ load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE", "find_hip_t
 load(":flash_attention_keys.bzl", "ARCHS", "DTYPES", "FEATURES", "HEAD_DIMS", "batch_keys")
 load(":flash_attention_sources.bzl", "BatchSourcesInfo", "FMHA_TOOL")
 
+visibility("//...")
+
 KernelSetInfo = provider(
     doc = "What one attention library holds.",
     fields = {

@@ -5,6 +5,8 @@ new type, head size or feature only adds batches. //tools/fmha computes the same
 file names, and fails if the two disagree.
 """
 
+visibility("//...")
+
 ARCHS = ["gfx90a", "gfx942", "gfx950"]
 DTYPES = ["bf16", "fp16"]
 HEAD_DIMS = list(range(8, 257, 8))

@@ -3,6 +3,8 @@
 load(":flash_attention_instances.bzl", "flash_attention_instances")
 load(":flash_attention_link.bzl", "flash_attention_link")
 
+visibility("//...")
+
 def flash_attention_library(name, *, dtypes, head_dims, archs = [], features = [], **kwargs):
     """Builds `lib<name>.so`: the attention C ABI with the kernels that these calls need.
 

@@ -11,6 +11,8 @@ load(":flash_attention_instances.bzl", "KernelSetInfo")
 load(":flash_attention_sources.bzl", "FMHA_TOOL")
 load(":hip_compile.bzl", "clang_args", "run_clang")
 
+visibility("//...")
+
 _PORTABLE_LINK_FLAGS = [
     "-shared",
     "-static-libgcc",

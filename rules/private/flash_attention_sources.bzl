@@ -2,6 +2,8 @@
 
 load(":flash_attention_keys.bzl", "HEAD_TILES", "batch_keys")
 
+visibility("//...")
+
 BatchSourcesInfo = provider(
     doc = "The sources of all kernel batches.",
     fields = {
