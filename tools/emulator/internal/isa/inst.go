@@ -1,0 +1,144 @@
+// Package isa decodes and prints the instructions of gfx90a and gfx942. It knows their encodings
+// and operands, and nothing of what they compute.
+package isa
+
+// Processor is an instruction set.
+type Processor uint8
+
+// The processors that can be decoded.
+const (
+	GFX90A Processor = iota
+	GFX942
+)
+
+var processorNames = [...]string{"gfx90a", "gfx942"}
+
+func (p Processor) String() string { return processorNames[p] }
+
+// ParseProcessor finds a processor by a name such as "gfx90a".
+func ParseProcessor(name string) (Processor, bool) {
+	for p, known := range processorNames {
+		if name == known {
+			return Processor(p), true
+		}
+	}
+	return 0, false
+}
+
+// Family is an encoding, with opcode numbers of its own.
+type Family uint8
+
+// The families, named as in AMD's ISA documents. MFMA is the matrix part of VOP3P.
+const (
+	SOP1 Family = iota
+	SOP2
+	SOPK
+	SOPC
+	SOPP
+	SMEM
+	VOP1
+	VOP2
+	VOPC
+	VOP3
+	VOP3P
+	MFMA
+	DS
+	MUBUF
+	MTBUF
+	MIMG
+	FLAT
+	SCRATCH
+	GLOBAL
+	familyCount
+)
+
+var familyNames = [familyCount]string{
+	"SOP1", "SOP2", "SOPK", "SOPC", "SOPP", "SMEM", "VOP1", "VOP2", "VOPC", "VOP3", "VOP3P", "MFMA",
+	"DS", "MUBUF", "MTBUF", "MIMG", "FLAT", "SCRATCH", "GLOBAL",
+}
+
+func (f Family) String() string { return familyNames[f] }
+
+// IsVALU tells whether the family runs on the vector ALU, the matrix unit aside.
+func (f Family) IsVALU() bool { return f >= VOP1 && f <= VOP3P }
+
+// Inst is a decoded instruction. Fields that its family lacks are zero.
+type Inst struct {
+	Processor Processor
+	Family    Family
+	Opcode    uint16
+	Size      uint8 // in bytes
+	// Name is LLVM's mnemonic without _e32, _e64, _sdwa or _dpp, so it is the same in all encodings.
+	Name string
+
+	// Dst is the result: a vector register, or a scalar one for scalar instructions, v_readlane and
+	// v_readfirstlane. SDst is the lane mask that a comparison, carry or v_div_scale writes.
+	Dst, SDst Operand
+	// Src holds ALU sources in the assembler's order. So it includes the VCC that a 32-bit encoding
+	// implies (Src[2] of v_cndmask and v_addc) and the constant of v_madmk and v_madak, but not the
+	// destination that v_mac and v_fmac also read, nor the VCC of v_div_fmas.
+	Src [3]Operand
+
+	Clamp bool
+	OMod  uint8 // 1: times 2; 2: times 4; 3: halved
+	// Bit i is for Src[i]. In VOP3, bit 3 of OpSel is for Dst. In VOP3P, neg_lo and neg_hi are the
+	// sources' Neg and Abs.
+	OpSel, OpSelHi uint8
+	SDWA           *SDWA
+	DPP            *DPP
+
+	Imm uint16 // SOPK and SOPP
+
+	CBSZ, ABID, BLGP uint8 // MFMA
+
+	Access // memory families
+
+	form *form
+}
+
+// Select names a part of a register.
+type Select uint8
+
+// The parts that SDWA selects.
+const (
+	Byte0 Select = iota
+	Byte1
+	Byte2
+	Byte3
+	Word0
+	Word1
+	Dword
+)
+
+// What SDWA does with the bits of the destination that it does not select.
+const (
+	UnusedPad = iota
+	UnusedSext
+	UnusedPreserve
+)
+
+// SDWA holds the fields of sub-dword addressing.
+type SDWA struct {
+	DstSel    Select
+	DstUnused uint8
+	SrcSel    [2]Select
+}
+
+// DPP holds the fields that permute the lanes of Src[0].
+type DPP struct {
+	Control           uint16
+	RowMask, BankMask uint8
+	BoundControl      bool
+}
+
+// Access holds the fields of memory instructions. A load's destination is Inst.Dst.
+type Access struct {
+	Address      Operand // vector address, offset or index
+	Base         Operand // scalar base address or buffer descriptor
+	ScalarOffset Operand
+	Data         [2]Operand
+	Offset       int32 // DS with two addresses: offset0 in the low byte, offset1 above it
+	HasOffset    bool  // SMEM: Offset is present
+	// On gfx942, GLC is sc0, SLC is nt and SCC is sc1.
+	OffEn, IdxEn, GLC, SLC, SCC, LDS, GDS bool
+}
