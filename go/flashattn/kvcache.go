@@ -1,0 +1,71 @@
+package flashattn
+
+// #include "rocm_flash_attention.h"
+import "C"
+
+import "github.com/rules-rocm/rules_rocm/go/hip"
+
+// KVCacheArgs are the arguments of [KVCache].
+type KVCacheArgs struct {
+	Q Tensor // [batch, seqlenQ, heads, headDim].
+	// [cacheBatch, capacity, headsK, headDim], or with BlockTable [pages, pageSize, headsK, headDim],
+	// where pageSize is a multiple of 128.
+	KCache, VCache Tensor
+	Out            Tensor // Written. As Q.
+	LSE            Tensor // Optional, written. As in [ForwardArgs].
+	Scores         Scores
+
+	// Int32 [batch]: the keys that each sequence holds before the call. Optional without KNew: the
+	// cache then counts as full.
+	CacheSeqlens  Tensor
+	CacheBatchIdx Tensor // Optional, without BlockTable. Int32 [batch]: the cache row of each sequence.
+	BlockTable    Tensor // Optional. Int32 [batch, pagesPerSequence]: the pages of each sequence, in order.
+	KNew, VNew    Tensor // Optional. [batch, seqlenNew, headsK, headDim]: stored at CacheSeqlens.
+
+	// Optional, with KNew. [positions, rotaryDim / 2], of the type of Q; rotaryDim is a multiple of 16.
+	RotaryCos, RotarySin Tensor
+	RotaryInterleaved    bool // Pairs elements 2n and 2n + 1, not n and n + rotaryDim / 2.
+	NumSplits            int  // Into how many parts the keys are split, up to 128; 0 lets the library choose.
+
+	Workspace hip.Memory // At least the plan's WorkspaceBytes. The call owns it until it is done.
+}
+
+// KVCache queues a decoding step: it appends new keys and values to a cache, and attends to it.
+func KVCache(stream *hip.Stream, args KVCacheArgs) error {
+	return queue(stream, args.Workspace, args.encode, func(c *C.rfa_kvcache_args, launch C.rfa_launch) C.rfa_status {
+		c.launch = launch
+		return C.rfa_kvcache(c)
+	})
+}
+
+// PlanKVCache checks and plans a call of [KVCache], and queues nothing.
+func PlanKVCache(device hip.Device, args KVCacheArgs) (Plan, error) {
+	return plan(device, args.encode, func(c *C.rfa_kvcache_args, p *C.rfa_plan) C.rfa_status {
+		return C.rfa_plan_kvcache(c, p)
+	})
+}
+
+func (a *KVCacheArgs) encode(e *encoder) *C.rfa_kvcache_args {
+	cache := read
+	if a.KNew.given() {
+		cache = written
+	}
+	return &C.rfa_kvcache_args{
+		struct_size:        C.sizeof_rfa_kvcache_args,
+		q:                  e.tensor("Q", a.Q, read),
+		k_cache:            e.tensor("KCache", a.KCache, cache),
+		v_cache:            e.tensor("VCache", a.VCache, cache),
+		out:                e.tensor("Out", a.Out, written),
+		lse:                e.tensor("LSE", a.LSE, written),
+		scores:             e.scores(a.Scores, a.Q),
+		cache_seqlens:      e.tensor("CacheSeqlens", a.CacheSeqlens, read),
+		cache_batch_idx:    e.tensor("CacheBatchIdx", a.CacheBatchIdx, read),
+		block_table:        e.tensor("BlockTable", a.BlockTable, read),
+		k_new:              e.tensor("KNew", a.KNew, read),
+		v_new:              e.tensor("VNew", a.VNew, read),
+		rotary_cos:         e.tensor("RotaryCos", a.RotaryCos, read),
+		rotary_sin:         e.tensor("RotarySin", a.RotarySin, read),
+		rotary_interleaved: flag(a.RotaryInterleaved),
+		num_splits:         e.int32("NumSplits", a.NumSplits),
+	}
+}

@@ -1,0 +1,111 @@
+package hip
+
+// #include "functions.h"
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+)
+
+// Device is a GPU, by HIP's ordinal. Device(0) is the first.
+type Device int32
+
+// Properties describe a device.
+type Properties struct {
+	Name         string
+	Architecture string // Without target features, such as "gfx90a".
+	MemoryBytes  int
+	ComputeUnits int
+	WaveSize     int // Lanes in a wavefront.
+}
+
+// Devices returns the visible GPUs. With none, the error is [ErrNoDevice].
+func Devices() ([]Device, error) {
+	if err := bindRuntime(); err != nil {
+		return nil, err
+	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var count C.int
+	err := check(C.go_hipGetDeviceCount(&count), "count the devices")
+	if errors.Is(err, ErrNoDevice) || err == nil && count == 0 {
+		return nil, refuse(ErrNoDevice, "the runtime sees no AMD GPU; check the amdgpu driver, "+
+			"access to /dev/kfd and /dev/dri, HIP_VISIBLE_DEVICES and ROCR_VISIBLE_DEVICES")
+	}
+	if err != nil {
+		return nil, err
+	}
+	devices := make([]Device, count)
+	for i := range devices {
+		devices[i] = Device(i)
+	}
+	return devices, nil
+}
+
+// Do calls f on one thread whose current HIP device is d, and then restores that thread's device.
+// Use it around your own cgo calls of HIP code. Calls of Do may nest.
+func (d Device) Do(f func() error) (err error) {
+	if err := bindRuntime(); err != nil {
+		return err
+	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var previous C.int
+	if err := check(C.go_hipGetDevice(&previous), "get the current device"); err != nil {
+		// Runtimes differ in what hipGetDevice says on a machine with no GPU.
+		if _, cause := Devices(); cause != nil {
+			return cause
+		}
+		return err
+	}
+	if Device(previous) != d {
+		if err := d.makeCurrent(); err != nil {
+			return err
+		}
+		defer func() {
+			if failure := Device(previous).makeCurrent(); err == nil {
+				err = failure
+			}
+		}()
+	}
+	return f()
+}
+
+func (d Device) makeCurrent() error {
+	if status := C.go_hipSetDevice(C.int(d)); status != 0 {
+		return check(status, fmt.Sprintf("select device %d", d))
+	}
+	return nil
+}
+
+// call makes one HIP call on d.
+func (d Device) call(action string, f func() C.int) error {
+	return d.Do(func() error { return check(f(), action) })
+}
+
+// Properties returns what the runtime says of d.
+func (d Device) Properties() (Properties, error) {
+	var p C.go_hip_properties
+	err := d.call("get a device's properties", func() C.int {
+		return C.go_hipGetDevicePropertiesR0600(&p, C.int(d))
+	})
+	if err != nil {
+		return Properties{}, err
+	}
+	architecture, _, _ := strings.Cut(C.GoString(&p.gcnArchName[0]), ":")
+	return Properties{
+		Name:         C.GoString(&p.name[0]),
+		Architecture: architecture,
+		MemoryBytes:  int(p.totalGlobalMem),
+		ComputeUnits: int(p.multiProcessorCount),
+		WaveSize:     int(p.warpSize),
+	}, nil
+}
+
+// Synchronize waits for all work queued on d.
+func (d Device) Synchronize() error {
+	return d.call("wait for a device", func() C.int { return C.go_hipDeviceSynchronize() })
+}
