@@ -13,7 +13,7 @@ type arguments struct {
 	size  int
 }
 
-func (a *arguments) add(arg any) error {
+func (a *arguments) add(arg any, device Device) error {
 	switch memory := arg.(type) {
 	case nil:
 		arg = uintptr(0)
@@ -21,6 +21,9 @@ func (a *arguments) add(arg any) error {
 		region, err := memory.Region()
 		if err != nil {
 			return err
+		}
+		if region.Device != device {
+			return fmt.Errorf("its memory is on device %d, but the kernel on device %d: %w", region.Device, device, ErrInvalidDevice)
 		}
 		arg = region.Address
 	}

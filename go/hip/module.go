@@ -93,9 +93,9 @@ func (d Dim) toC() (sizes [3]C.uint, ok bool) {
 
 // Launch queues k on a stream of its device.
 //
-// An argument is a [Memory] or nil for a pointer; a bool; a number of fixed size, so not an int;
-// or an array or struct of such numbers. As in C, nothing checks that they are what the kernel
-// declares. Together they take at most 4,096 bytes.
+// An argument is a [Memory] of that device, or nil, for a pointer; a bool; a number of fixed size,
+// so not an int; or an array or struct of such numbers. As with hipModuleLaunchKernel, the caller
+// must see that they are what the kernel declares. Together they take at most 4,096 bytes.
 func (k *Kernel) Launch(stream *Stream, config LaunchConfig, args ...any) error {
 	action := "launch " + k.name
 	if err := k.module.check(action); err != nil {
@@ -108,7 +108,7 @@ func (k *Kernel) Launch(stream *Stream, config LaunchConfig, args ...any) error 
 	}
 	var packed arguments
 	for i, arg := range args {
-		if err := packed.add(arg); err != nil {
+		if err := packed.add(arg, k.module.device); err != nil {
 			return fmt.Errorf("hip: %s: argument %d: %w", action, i+1, err)
 		}
 	}
