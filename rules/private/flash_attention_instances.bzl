@@ -50,7 +50,7 @@ def _flash_attention_instances_impl(ctx):
     if "deterministic" in features and "backward" not in features:
         fail('features of {}: "deterministic" applies to the backward pass alone. Add "backward", or remove it.'.format(library))
 
-    batches = batch_keys(dtypes, head_dims, features)
+    batches = ctx.attr.batches or batch_keys(dtypes, head_dims, features)
     index = ctx.attr._sources[BatchSourcesInfo].index
     table = ctx.actions.declare_file(ctx.label.name + ".cc")
     names = ctx.actions.declare_file(ctx.label.name + ".txt")
@@ -77,6 +77,7 @@ flash_attention_instances = rule(
     implementation = _flash_attention_instances_impl,
     attrs = {
         "archs": attr.string_list(),
+        "batches": attr.string_list(doc = "For our tests: only these batch keys, not all that the other attributes ask for."),
         "dtypes": attr.string_list(),
         "head_dims": attr.int_list(),
         "kernel_features": attr.string_list(doc = "The macro's `features`, a name that Bazel reserves."),

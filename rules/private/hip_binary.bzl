@@ -3,14 +3,13 @@
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":hip_attrs.bzl", "HIP_ATTRS", "HIP_TOOLCHAINS", "collect_runfiles", "expand_options")
+load(":hip_device.bzl", "ENV_ATTRS", "expand_env")
 load(":hip_rdc.bzl", "contexts_before_device_link", "device_link", "rdc_units")
 load(":hip_sources.bzl", "as_compilation_outputs", "compile_sources")
 
 visibility("//...")
 
-PROGRAM_ATTRS = HIP_ATTRS | {
-    "env": attr.string_dict(doc = "Variables for `bazel run` or `bazel test`; `$(location)` may name `data`."),
-}
+PROGRAM_ATTRS = HIP_ATTRS | ENV_ATTRS
 
 def _shared_libraries(linking_contexts):
     return [
@@ -28,7 +27,7 @@ def link_program(ctx, name):
       name: the executable's file name.
 
     Returns:
-      A struct of `executable`, `runfiles`, `env` and `cc_info`.
+      A struct of `executable`, `runfiles` and `cc_info`.
     """
     compiled = compile_sources(ctx)
     deps = ctx.attr.deps + [ctx.attr._runtime]
@@ -44,10 +43,6 @@ def link_program(ctx, name):
     return struct(
         executable = executable,
         runfiles = collect_runfiles(ctx, [executable] + _shared_libraries(linking_contexts)),
-        env = {
-            key: ctx.expand_make_variables("env", ctx.expand_location(value, ctx.attr.data), {})
-            for key, value in ctx.attr.env.items()
-        },
         cc_info = CcInfo(compilation_context = compiled.compilation_context),
     )
 
@@ -55,7 +50,7 @@ def _hip_binary_impl(ctx):
     program = link_program(ctx, ctx.label.name)
     return [
         DefaultInfo(executable = program.executable, runfiles = program.runfiles),
-        RunEnvironmentInfo(environment = program.env),
+        RunEnvironmentInfo(environment = expand_env(ctx)),
         program.cc_info,
     ]
 

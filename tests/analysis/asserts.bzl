@@ -21,6 +21,16 @@ def _failure_impl(ctx):
     asserts.expect_failure(env, ctx.attr.message)
     return analysistest.end(env)
 
+def _device_impl(ctx):
+    env = analysistest.begin(ctx)
+    target = analysistest.target_under_test(env)
+    asserts.equals(env, ctx.attr.on_gpu, "HIP_VISIBLE_DEVICES" in target[RunEnvironmentInfo].inherited_environment)
+    asserts.equals(env, ctx.attr.on_gpu, "no-cache" in target[testing.ExecutionInfo].requirements)
+    runfiles = [file.basename for file in target[DefaultInfo].default_runfiles.files.to_list()]
+    asserts.equals(env, ctx.attr.on_gpu, "gpurun" in runfiles)
+    asserts.equals(env, not ctx.attr.on_gpu, "emulator_server" in runfiles)
+    return analysistest.end(env)
+
 def _settings(flags):
     return {
         name if name.startswith("//") else str(Label("//rocm_toolchain:" + name)): value
@@ -52,4 +62,6 @@ flags_set_test = make_command_test({
     "min_runtime": "6.3",
     "version": "6.4",
 })
+on_emulator_test = analysistest.make(_device_impl, config_settings = _settings({"device": "emulator"}), attrs = {"on_gpu": attr.bool(default = False)})
+on_gpu_test = analysistest.make(_device_impl, config_settings = _settings({"device": "gpu"}), attrs = {"on_gpu": attr.bool(default = True)})
 bad_archs_flag_test = make_failure_test({"archs": ["mi300x"]})

@@ -17,7 +17,15 @@ func TestDownstreamModule(t *testing.T) {
 	t.Run("builds and tests with no warning", func(t *testing.T) {
 		output := m.mustRun(t, build("test", "//...")...)
 		assert.Regexp(t, `//:saxpy_test .*PASSED`, output)
+		assert.Regexp(t, `//:saxpy_cc_test .*PASSED`, output)
 		assert.NotContains(t, output, "WARNING")
+	})
+	t.Run("asking for a GPU that is not there fails", func(t *testing.T) {
+		// Hides any that this machine has, and so shows that the variable reaches tests.
+		m.env = append(m.env, "HIP_VISIBLE_DEVICES=-1")
+		output := m.mustFail(t, build("test", "--config=gpu", "//...")...)
+		assert.Contains(t, output, "needs an AMD GPU")
+		assert.Contains(t, output, "2 fail locally")
 	})
 	for flag, message := range map[string]string{
 		"version=9.9":     "names no declared SDK. Use 6.4",

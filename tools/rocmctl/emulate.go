@@ -1,0 +1,71 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// emulatorLauncher is the path of //tools/emulator in the runfiles. Bazel sets it.
+var emulatorLauncher string
+
+func newEmulateCommand() *cobra.Command {
+	var arch string
+	command := &cobra.Command{
+		Use:   "emulate [--arch ARCH] -- COMMAND [ARG...]",
+		Short: "Run a HIP program on the emulator",
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return usageError(command, errors.New("name a command to run"))
+			}
+			return emulate(arch, args)
+		},
+	}
+	command.Flags().SetInterspersed(false)
+	command.Flags().StringVar(&arch, "arch", "", "gfx90a or gfx942 (default: the first that the program has code for)")
+	return command
+}
+
+func findRunfiles() (string, error) {
+	self, _ := os.Executable()
+	for _, folder := range []string{self + ".runfiles", os.Getenv("RUNFILES_DIR")} {
+		if _, err := os.Stat(filepath.Join(folder, emulatorLauncher)); err == nil && emulatorLauncher != "" {
+			return filepath.Abs(folder)
+		}
+	}
+	return "", errors.New("this copy of rocmctl has no emulator beside it; use `bazel run @rules_rocm//tools/rocmctl`")
+}
+
+// emulate returns only if it cannot start the command.
+func emulate(arch string, command []string) error {
+	runfiles, err := findRunfiles()
+	if err != nil {
+		return err
+	}
+	if _, err := exec.LookPath(command[0]); err != nil {
+		return fmt.Errorf("%w; give the program's path, such as ./program", err)
+	}
+	launcher := filepath.Join(runfiles, emulatorLauncher)
+	settings := map[string]string{"RUNFILES_DIR": runfiles}
+	if arch != "" {
+		settings["RULES_ROCM_EMULATOR_ARCH"] = arch
+	}
+	// A program may name the folder of its own runtime, and only a preloaded library comes before that.
+	library := filepath.Join(filepath.Dir(launcher), "lib/libamdhip64.so.6")
+	if strings.ContainsAny(library, " :") {
+		return fmt.Errorf("the loader cannot preload %q; use an output base with no space or colon in its path", library)
+	}
+	settings["LD_PRELOAD"] = strings.TrimSpace(os.Getenv("LD_PRELOAD") + " " + library)
+	for name, value := range settings {
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
+	}
+	return syscall.Exec(launcher, append([]string{launcher}, command...), os.Environ())
+}
