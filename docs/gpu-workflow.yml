@@ -17,6 +17,9 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - name: Test
-        run: tools/bazel test --config=gpu --nocache_test_results --keep_going //tests/...
+        # For a gfx90a. On a gfx942, filter out needs-gfx90a.
+        run: >-
+          tools/bazel test --config=gpu --nocache_test_results --keep_going
+          --test_tag_filters=-needs-gfx942 //tests/...
       - name: Benchmark
         run: tools/bazel run --config=gpu //kernels:bench
