@@ -57,10 +57,10 @@ func secondDevice(t *testing.T) hip.Device {
 // The emulator refuses a launch unless the kernel's and the stream's device is the current one.
 func TestGoroutinesKeepToTheirDevices(t *testing.T) {
 	const launches = 25
-	devices := []hip.Device{gpu, secondDevice(t)}
+	devices := must(hip.Devices())
 	var group sync.WaitGroup
 	for i := range 8 {
-		device, other := devices[i%2], devices[1-i%2]
+		device, other := devices[i%len(devices)], devices[(i+1)%len(devices)]
 		saxpy, x, y := loadKernel(t, device, "saxpy"), upload[float32](t, device, 1), upload[float32](t, device, 0)
 		stream := must(device.NewStream())
 		launch := func() error { return saxpy.Launch(stream, oneThread, int32(1), float32(i), x, y) }
