@@ -1,0 +1,104 @@
+package isa
+
+import "strings"
+
+// noBase in the scalar address field of a global or scratch instruction is written "off".
+const noBase Code = 0x7f
+
+func (e encoding) signed(first, count int) int32 {
+	return int32(e.bits(first, count)) << (32 - count) >> (32 - count)
+}
+
+func (in *Inst) decodeSMEM(e encoding) {
+	data := register(e.code(6, 7), in.form.dwords("dst"))
+	if strings.Contains(in.Name, "_store_") {
+		in.Data[0] = data
+	} else {
+		in.Dst = data
+	}
+	in.Base = register(2*e.code(0, 6), in.form.dwords("base"))
+	in.GLC = e.flag(16)
+	if !in.Base.Present() {
+		return
+	}
+	if in.HasOffset = e.flag(17); in.HasOffset {
+		in.Offset = e.signed(32, 21)
+	}
+	if e.flag(14) {
+		in.ScalarOffset = register(e.code(57, 7), 1)
+	} else if !in.HasOffset {
+		in.ScalarOffset = register(e.code(32, 7), 1)
+	}
+}
+
+func (in *Inst) decodeDS(e encoding) {
+	file := vectorFile(e.flag(25))
+	in.Offset, in.GDS = int32(e.bits(0, 16)), e.flag(16)
+	in.Address = register(VGPR0+e.code(32, 8), in.form.dwords("address"))
+	in.Data[0] = register(file+e.code(40, 8), in.form.dwords("data0"))
+	in.Data[1] = register(file+e.code(48, 8), in.form.dwords("data1"))
+	in.Dst = register(file+e.code(56, 8), in.form.dwords("dst"))
+}
+
+// setAtomicResult gives an atomic its destination, which it has only if GLC is set.
+func (in *Inst) setAtomicResult(code Code) {
+	if !in.GLC || !strings.Contains(in.Name, "_atomic_") {
+		return
+	}
+	in.Dst = register(code, in.Data[0].Dwords)
+	if strings.Contains(in.Name, "cmpswap") {
+		in.Dst.Dwords /= 2
+	}
+}
+
+func (in *Inst) decodeMUBUF(e encoding) {
+	in.GLC, in.SCC, in.SLC = e.flag(14), e.flag(15), e.flag(17)
+	data := register(vectorFile(e.flag(55))+e.code(40, 8), in.form.dwords("data0"))
+	if !data.Present() {
+		return // it acts on a cache
+	}
+	in.Offset, in.OffEn, in.IdxEn, in.LDS = int32(e.bits(0, 12)), e.flag(12), e.flag(13), e.flag(16)
+	in.Address = register(VGPR0+e.code(32, 8), uint8(e.bits(12, 1)+e.bits(13, 1)))
+	in.Base = register(4*e.code(48, 5), 4)
+	in.ScalarOffset = register(e.code(56, 8), 1)
+	if in.ScalarOffset.IsConstant() {
+		in.ScalarOffset.Value = ConstantValue(in.ScalarOffset.Code, B32, 0)
+	}
+	switch {
+	case in.LDS:
+	case strings.Contains(in.Name, "_load_"):
+		in.Dst = data
+	default:
+		in.Data[0] = data
+		in.setAtomicResult(data.Code)
+	}
+}
+
+func (in *Inst) decodeFlat(e encoding) {
+	file := vectorFile(e.flag(55))
+	in.GLC, in.SLC, in.SCC = e.flag(16), e.flag(17), e.flag(25)
+	in.LDS = strings.Contains(in.Name, "_lds_") || in.Processor == GFX90A && e.flag(13)
+	in.Data[0] = register(file+e.code(40, 8), in.form.dwords("data0"))
+	if !in.LDS {
+		in.Dst = register(file+e.code(56, 8), in.form.dwords("dst"))
+	}
+	in.setAtomicResult(file + e.code(56, 8))
+
+	in.Offset = e.signed(0, 13)
+	in.Address = register(VGPR0+e.code(32, 8), 2)
+	base := e.code(48, 7)
+	switch {
+	case in.Family == FLAT:
+		in.Offset = int32(e.bits(0, 12))
+	case in.Family == GLOBAL && base != noBase:
+		in.Base, in.Address.Dwords = register(base, 2), 1
+	case in.Family == SCRATCH:
+		in.Address.Dwords = 1
+		if base != noBase {
+			in.Base = register(base, 1)
+		}
+		if in.Processor == GFX942 && !e.flag(13) || in.Processor == GFX90A && base != noBase {
+			in.Address = Operand{}
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package isa
+
+import "fmt"
+
+// The counts that mean "do not wait".
+const (
+	MaxVM     = 63
+	MaxLGKM   = 15
+	maxExport = 7
+)
+
+// WaitCounts says how many operations of each kind s_waitcnt leaves outstanding.
+type WaitCounts struct{ VM, Export, LGKM uint16 }
+
+// WaitCounts is the operand of s_waitcnt.
+func (in *Inst) WaitCounts() WaitCounts {
+	return WaitCounts{VM: in.Imm&15 | in.Imm>>14<<4, Export: in.Imm >> 4 & 7, LGKM: in.Imm >> 8 & 15}
+}
+
+// HardwareField is a range of bits in a hardware register.
+type HardwareField struct {
+	Register      string // such as "MODE"; a number if it has no name
+	Offset, Width uint16
+}
+
+var hardwareRegisters = map[uint16]string{
+	1: "MODE", 2: "STATUS", 3: "TRAPSTS", 4: "HW_ID", 5: "GPR_ALLOC", 6: "LDS_ALLOC", 7: "IB_STS",
+	15: "SH_MEM_BASES", 16: "TBA_LO", 17: "TBA_HI", 18: "TMA_LO", 19: "TMA_HI",
+}
+
+// HardwareField is the operand of s_getreg and s_setreg.
+func (in *Inst) HardwareField() HardwareField {
+	id := in.Imm & 63
+	name, named := hardwareRegisters[id]
+	if id == 20 && in.Processor == GFX942 {
+		name = "XCC_ID"
+	} else if !named {
+		name = fmt.Sprint(id)
+	}
+	return HardwareField{name, in.Imm >> 6 & 31, in.Imm>>11 + 1}
+}
+
+func (f HardwareField) String() string {
+	name := f.Register
+	if name[0] > '9' {
+		name = "HW_REG_" + name
+	}
+	if f.Offset == 0 && f.Width == 32 {
+		return fmt.Sprintf("hwreg(%s)", name)
+	}
+	return fmt.Sprintf("hwreg(%s, %d, %d)", name, f.Offset, f.Width)
+}

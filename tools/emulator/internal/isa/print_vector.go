@@ -1,0 +1,109 @@
+package isa
+
+import (
+	"fmt"
+	"strings"
+)
+
+var (
+	selectNames = [...]string{"BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"}
+	unusedNames = [...]string{"UNUSED_PAD", "UNUSED_SEXT", "UNUSED_PRESERVE"}
+	omodNames   = [...]string{"", "mul:2", "mul:4", "div:2"}
+)
+
+// bitList writes the low bits of a mask as "[1,0,0]".
+func bitList(mask uint8, count int) string {
+	digits := make([]string, count)
+	for i := range digits {
+		digits[i] = fmt.Sprint(mask >> i & 1)
+	}
+	return "[" + strings.Join(digits, ",") + "]"
+}
+
+func (in *Inst) listVector(l *listing) {
+	isMix := strings.Contains(in.Name, "_mix")
+	isPacked := in.Family == VOP3P && !isMix
+	l.present(in.Dst, in.SDst)
+	count := 0
+	var neg, abs uint8
+	for i, o := range in.Src {
+		switch {
+		case !o.Present():
+			continue
+		case isPacked:
+			l.operand("%s", o)
+		case o.Code == Literal && in.form.dwords("literal") != 0 && i > 0:
+			l.operand("%#x", o.Value)
+		default:
+			l.operand("%s", o.withModifiers())
+		}
+		if o.Neg {
+			neg |= 1 << i
+		}
+		if o.Abs {
+			abs |= 1 << i
+		}
+		count++
+	}
+	used := uint8(1)<<count - 1
+	if in.Family == VOP3P {
+		usualHi := used
+		if isMix {
+			usualHi = 0
+		}
+		l.modifierIf(in.OpSel&used != 0, "op_sel:%s", bitList(in.OpSel, count))
+		l.modifierIf(in.OpSelHi&used != usualHi, "op_sel_hi:%s", bitList(in.OpSelHi, count))
+		l.modifierIf(isPacked && neg != 0, "neg_lo:%s", bitList(neg, count))
+		l.modifierIf(isPacked && abs != 0, "neg_hi:%s", bitList(abs, count))
+	} else {
+		l.modifierIf(in.OpSel != 0, "op_sel:%s", bitList(in.OpSel&used|in.OpSel>>3<<count, count+1))
+	}
+	l.modifierIf(in.Clamp, "clamp")
+	l.modifierIf(in.OMod != 0, "%s", omodNames[in.OMod])
+	if s := in.SDWA; s != nil {
+		l.mnemonic = in.Name + "_sdwa"
+		fromFP8 := strings.HasSuffix(in.Name, "_fp8") || strings.HasSuffix(in.Name, "_bf8")
+		l.modifierIf(in.Family != VOPC && !fromFP8, "dst_sel:%s dst_unused:%s", selectNames[s.DstSel], unusedNames[s.DstUnused])
+		for i := range min(count, 2) {
+			l.modifierIf(true, "src%d_sel:%s", i, selectNames[s.SrcSel[i]])
+		}
+	}
+	if d := in.DPP; d != nil {
+		l.mnemonic = in.Name + "_dpp"
+		l.modifierIf(true, "%s row_mask:%#x bank_mask:%#x", dppControlText(d.Control), d.RowMask, d.BankMask)
+		l.modifierIf(d.BoundControl, "bound_ctrl:1")
+	}
+}
+
+var (
+	dppRowControls   = map[uint16]string{0x10: "row_shl", 0x11: "row_shr", 0x12: "row_ror", 0x15: "row_newbcast"}
+	dppFixedControls = map[uint16]string{
+		0x130: "wave_shl:1", 0x134: "wave_rol:1", 0x138: "wave_shr:1", 0x13c: "wave_ror:1",
+		0x140: "row_mirror", 0x141: "row_half_mirror", 0x142: "row_bcast:15", 0x143: "row_bcast:31",
+	}
+)
+
+func dppControlText(c uint16) string {
+	switch {
+	case c <= 0xff:
+		return fmt.Sprintf("quad_perm:[%d,%d,%d,%d]", c&3, c>>2&3, c>>4&3, c>>6)
+	case dppRowControls[c>>4] != "":
+		return fmt.Sprintf("%s:%d", dppRowControls[c>>4], c&15)
+	case dppFixedControls[c] != "":
+		return dppFixedControls[c]
+	}
+	return fmt.Sprintf("dpp_ctrl:%#x", c)
+}
+
+// NegatesByBLGP tells whether an MFMA's BLGP field holds the signs of A, B and C instead.
+func (in *Inst) NegatesByBLGP() bool {
+	return in.Processor == GFX942 && strings.HasSuffix(in.Name, "f64")
+}
+
+func (in *Inst) listMFMA(l *listing) {
+	l.present(in.Dst, in.Src[0], in.Src[1], in.Src[2])
+	l.modifierIf(in.CBSZ != 0, "cbsz:%d", in.CBSZ)
+	l.modifierIf(in.ABID != 0, "abid:%d", in.ABID)
+	l.modifierIf(in.BLGP != 0 && !in.NegatesByBLGP(), "blgp:%d", in.BLGP)
+	l.modifierIf(in.BLGP != 0 && in.NegatesByBLGP(), "neg:%s", bitList(in.BLGP, 3))
+}
