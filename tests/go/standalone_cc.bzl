@@ -7,7 +7,8 @@ load("//rocm_toolchain/private:runfiles_script.bzl", "write_runfiles_script")
 visibility("private")
 
 def _in_runfiles(path):
-    return '"$runfiles"/' + path.removeprefix("external/")
+    # Bazel may put the toolchain's package before a path that already names its repository.
+    return '"$runfiles"/' + path.rpartition("external/")[2]
 
 def _standalone_cc_impl(ctx):
     toolchain = find_cc_toolchain(ctx)
