@@ -55,7 +55,7 @@ func TestDifferentResultsAreAnError(t *testing.T) {
 	decoding := p.decodingPasses()[0]
 	require.NoError(t, errors.Join(p.err, decoding.plain(), p.flash.out.Clear()))
 	p.measure(decoding, idle{})
-	assert.ErrorContains(t, p.err, "decoding: flash and plain attention differ")
+	assert.ErrorContains(t, p.err, "decoding: out: flash and plain attention differ")
 
 	nan := []flashattn.BFloat16{flashattn.NewBFloat16(float32(math.NaN()))}
 	assert.Error(t, agree(nan, nan))

@@ -14,10 +14,8 @@ type pass struct {
 	flops        float64
 	instances    []string
 	flash, plain func() error
-	outputs      func(results) []buffer
+	outputs      []string
 }
-
-func outOnly(r results) []buffer { return []buffer{r.out} }
 
 // flops counts the given number of matrix products, each of which pairs every query with every key.
 func (p *problem) flops(products int) float64 {
@@ -45,8 +43,8 @@ func (p *problem) trainingPasses() []pass {
 		Q: f.Q, K: f.K, V: f.V, Out: f.Out, LSE: lse,
 		DOut: p.asQ(p.dout), DQ: p.asQ(p.flash.dq), DK: p.asK(p.flash.dk), DV: p.asK(p.flash.dv),
 	}
-	forward := pass{name: "forward", flops: p.flops(2), outputs: outOnly}
-	backward := pass{name: "backward", flops: p.flops(5), outputs: func(r results) []buffer { return []buffer{r.dq, r.dk, r.dv} }}
+	forward := pass{name: "forward", flops: p.flops(2), outputs: []string{"out"}}
+	backward := pass{name: "backward", flops: p.flops(5), outputs: []string{"dq", "dk", "dv"}}
 	f.Workspace, forward.instances = p.prepare(flashattn.PlanForward(p.stream.Device(), f))
 	b.Workspace, backward.instances = p.prepare(flashattn.PlanBackward(p.stream.Device(), b))
 	forward.flash = func() error { return flashattn.Forward(p.stream, f) }
@@ -57,7 +55,7 @@ func (p *problem) trainingPasses() []pass {
 
 func (p *problem) decodingPasses() []pass {
 	args := flashattn.KVCacheArgs{Q: p.asQ(p.q), KCache: p.asK(p.k), VCache: p.asK(p.v), Out: p.asQ(p.flash.out)}
-	decoding := pass{name: "decoding", flops: p.flops(2), outputs: outOnly}
+	decoding := pass{name: "decoding", flops: p.flops(2), outputs: []string{"out"}}
 	args.Workspace, decoding.instances = p.prepare(flashattn.PlanKVCache(p.stream.Device(), args))
 	decoding.flash = func() error { return flashattn.KVCache(p.stream, args) }
 	decoding.plain, _ = p.plainPasses()
@@ -66,18 +64,17 @@ func (p *problem) decodingPasses() []pass {
 
 // checkAgreement keeps the speed of a wrong result from being reported.
 func (p *problem) checkAgreement(done pass) error {
-	plainOutputs := done.outputs(p.plain)
-	for i, output := range done.outputs(p.flash) {
-		flash, err := output.Download()
+	for _, name := range done.outputs {
+		flash, err := p.flash.named(name).Download()
 		if err != nil {
 			return err
 		}
-		plain, err := plainOutputs[i].Download()
+		plain, err := p.plain.named(name).Download()
 		if err != nil {
 			return err
 		}
 		if err := agree(flash, plain); err != nil {
-			return err
+			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return nil

@@ -31,6 +31,10 @@ type buffer = *hip.Buffer[flashattn.BFloat16]
 
 type results struct{ out, dq, dk, dv buffer }
 
+func (r results) named(name string) buffer {
+	return map[string]buffer{"out": r.out, "dq": r.dq, "dk": r.dk, "dv": r.dv}[name]
+}
+
 // problem is the device memory of one shape. It keeps the first error of setting it up.
 type problem struct {
 	shape
