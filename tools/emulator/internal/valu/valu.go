@@ -50,7 +50,7 @@ var definitions = func() table {
 	for _, family := range []table{
 		bitOps(), shiftOps(), integerOps(), carryOps(), shortOps(), longOps(), byteOps(),
 		floatOps(f16), floatOps(f32), floatOps(f64), irregularFloatOps(), divisionOps(),
-		conversionOps(), packingOps(), comparisonOps(),
+		conversionOps(), packingOps(), eightBitOps(), comparisonOps(),
 	} {
 		maps.Copy(all, family)
 	}
