@@ -6,8 +6,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/wave"
 )
 
-// words defines an opcode on 32-bit integers. The compiler inlines f into the loop, as long as the
-// function that holds the table is small.
+// words defines an opcode on 32-bit integers.
 func words(f func(a, b, c uint32) uint32) definition {
 	return definition{kernel: func(_ mode, d, a, b, c *vector) {
 		for i := range d {
@@ -23,12 +22,12 @@ func bitOps() table {
 		"v_accvgpr_mov_b32":   move,
 		"v_accvgpr_read_b32":  move,
 		"v_accvgpr_write_b32": move,
-		"v_cndmask_b32":       words(func(a, b, c uint32) uint32 { return a ^ (a^b)&-c }).from(u32, u32, laneMask),
+		"v_cndmask_b32":       definition{kernel: selectWords}.from(u32, u32, laneMask),
 
 		"v_not_b32":    words(func(a, _, _ uint32) uint32 { return ^a }),
-		"v_and_b32":    words(func(a, b, _ uint32) uint32 { return a & b }),
-		"v_or_b32":     words(func(a, b, _ uint32) uint32 { return a | b }),
-		"v_xor_b32":    words(func(a, b, _ uint32) uint32 { return a ^ b }),
+		"v_and_b32":    {kernel: andWords},
+		"v_or_b32":     {kernel: orWords},
+		"v_xor_b32":    {kernel: xorWords},
 		"v_xnor_b32":   words(func(a, b, _ uint32) uint32 { return ^(a ^ b) }),
 		"v_and_or_b32": words(func(a, b, c uint32) uint32 { return a&b | c }),
 		"v_or3_b32":    words(func(a, b, c uint32) uint32 { return a | b | c }),
@@ -48,16 +47,16 @@ func bitOps() table {
 
 func shiftOps() table {
 	return table{
-		"v_lshlrev_b32":   words(func(a, b, _ uint32) uint32 { return b << (a & 31) }),
-		"v_lshrrev_b32":   words(func(a, b, _ uint32) uint32 { return b >> (a & 31) }),
+		"v_lshlrev_b32":   {kernel: shiftLeft},
+		"v_lshrrev_b32":   {kernel: shiftRight},
 		"v_ashrrev_i32":   words(func(a, b, _ uint32) uint32 { return uint32(int32(b) >> (a & 31)) }),
 		"v_lshl_or_b32":   words(func(a, b, c uint32) uint32 { return a<<(b&31) | c }),
-		"v_lshl_add_u32":  words(func(a, b, c uint32) uint32 { return a<<(b&31) + c }),
-		"v_add_lshl_u32":  words(func(a, b, c uint32) uint32 { return (a + b) << (c & 31) }),
+		"v_lshl_add_u32":  {kernel: shiftAndAdd},
+		"v_add_lshl_u32":  {kernel: addAndShift},
 		"v_alignbit_b32":  words(func(a, b, c uint32) uint32 { return uint32(join(a, b) >> (c & 31)) }),
 		"v_alignbyte_b32": words(func(a, b, c uint32) uint32 { return uint32(join(a, b) >> (c & 3 * 8)) }),
 		"v_bfm_b32":       words(func(a, b, _ uint32) uint32 { return (1<<(a&31) - 1) << (b & 31) }),
-		"v_bfe_u32":       words(func(a, b, c uint32) uint32 { return a >> (b & 31) & (1<<(c&31) - 1) }),
+		"v_bfe_u32":       {kernel: extractBits},
 		"v_bfe_i32": words(func(a, b, c uint32) uint32 {
 			unused := 32 - c&31
 			return uint32(int32(a) >> (b & 31) << unused >> unused)

@@ -24,19 +24,19 @@ func comparisonOps() table {
 		ops["v_cmpx_"+name] = def
 	}
 	for set, name := range integerPredicates {
-		p := predicate(set)
-		define(name+"_u16", p.words(0).on(u16))
-		define(name+"_i16", p.words(signBit32).on(i16))
-		define(name+"_u32", p.words(0))
-		define(name+"_i32", p.words(signBit32))
-		define(name+"_u64", p.longs(0))
-		define(name+"_i64", p.longs(1<<63))
+		unsigned, signed := integerTest{predicate(set), 0}, integerTest{predicate(set), 1 << 63}
+		define(name+"_u16", definition{kernel: unsigned.words}.on(u16))
+		define(name+"_i16", definition{kernel: signed.words}.on(i16))
+		define(name+"_u32", definition{kernel: unsigned.words})
+		define(name+"_i32", definition{kernel: signed.words})
+		define(name+"_u64", definition{lane: unsigned.long}.on(u64))
+		define(name+"_i64", definition{lane: signed.long}.on(u64))
 	}
 	for set, name := range floatPredicates {
 		p := predicate(set)
-		define(name+"_f16", p.floats(f16))
-		define(name+"_f32", p.floats(f32).fast(p.singles))
-		define(name+"_f64", p.floats(f64))
+		define(name+"_f16", definition{lane: p.float}.on(f16))
+		define(name+"_f32", definition{lane: p.float}.on(f32).fast(p.singles))
+		define(name+"_f64", definition{lane: p.float}.on(f64))
 	}
 	for _, k := range []kind{f16, f32, f64} {
 		define("class_"+k.format().name, classTest(k.format()))
@@ -51,30 +51,30 @@ func (p predicate) holds(isEqual, isGreater, isUnordered bool) uint32 {
 	return uint32(p) >> (relation & 31) & 1
 }
 
-func (p predicate) words(sign uint32) definition {
-	return definition{kernel: func(_ mode, d, a, b, _ *vector) {
-		for i := range d {
-			d[i] = p.holds(a[i] == b[i], a[i]^sign > b[i]^sign, false)
-		}
-	}}
+// integerTest orders signed integers as unsigned ones, by flipping their sign.
+type integerTest struct {
+	predicate
+	sign value
 }
 
-func (p predicate) longs(sign value) definition {
-	return definition{lane: func(_ mode, a, b, _ value) (value, bool) {
-		return value(p.holds(a == b, a^sign > b^sign, false)), false
-	}}.on(u64)
+func (t integerTest) words(_ mode, d, a, b, _ *vector) {
+	sign := uint32(t.sign >> 32)
+	for i := range d {
+		d[i] = t.holds(a[i] == b[i], a[i]^sign > b[i]^sign, false)
+	}
 }
 
-func (p predicate) ofFloats(a, b float64) uint32 { return p.holds(a == b, a > b, isNaN(a) || isNaN(b)) }
+func (t integerTest) long(_ mode, a, b, _ value) (value, bool) {
+	return value(t.holds(a == b, a^t.sign > b^t.sign, false)), false
+}
 
-func (p predicate) floats(k kind) definition {
-	return definition{lane: func(_ mode, a, b, _ value) (value, bool) {
-		return value(p.ofFloats(a.float(), b.float())), false
-	}}.on(k)
+func (p predicate) float(_ mode, x, y, _ value) (value, bool) {
+	a, b := x.float(), y.float()
+	return value(p.holds(a == b, a > b, isNaN(a) || isNaN(b))), false
 }
 
 func (p predicate) singles(m mode, d, a, b, _ *vector) {
-	kept := m.keptOfDenormal(denormalInputs)
+	kept, _ := m.keptOfDenormal()
 	for i := range d {
 		x, y := single(a[i], kept), single(b[i], kept)
 		d[i] = p.holds(x == y, x > y, max(a[i]<<1, b[i]<<1) > exponent32<<1)

@@ -11,9 +11,10 @@ const (
 	exponent32 = 0xff << 23
 )
 
-// keptOfDenormal is the mask of the bits that an f32 denormal keeps.
-func (m mode) keptOfDenormal(side mode) uint32 {
-	return signBit32 | -uint32(m>>wave.ModeDenormal32&side/side)
+// keptOfDenormal gives the masks of the bits that an f32 denormal keeps.
+func (m mode) keptOfDenormal() (inputs, results uint32) {
+	allowed := uint32(m >> wave.ModeDenormal32)
+	return signBit32 | -(allowed & 1), signBit32 | -(allowed >> 1 & 1)
 }
 
 func flush32(bits, kept uint32) uint32 {
@@ -25,10 +26,12 @@ func flush32(bits, kept uint32) uint32 {
 
 func single(bits, kept uint32) float32 { return math.Float32frombits(flush32(bits, kept)) }
 
-// singles makes a kernel of f32 arithmetic. The compiler inlines f into the loop.
+// singles makes a kernel of f32 arithmetic. Were it inlined, the calls in its loop would not be.
+//
+//go:noinline
 func singles(f func(m mode, a, b, c float32) float32) kernel {
 	return func(m mode, d, a, b, c *vector) {
-		in, out := m.keptOfDenormal(denormalInputs), m.keptOfDenormal(denormalResults)
+		in, out := m.keptOfDenormal()
 		for i := range d {
 			d[i] = flush32(math.Float32bits(f(m, single(a[i], in), single(b[i], in), single(c[i], in))), out)
 		}
@@ -41,27 +44,19 @@ func withoutDenormals(k kernel) kernel {
 
 // floatKernels holds the fast paths of the float opcodes that inner loops use.
 func floatKernels() map[string]kernel {
-	fmaKernel := singles(func(_ mode, a, b, c float32) float32 {
-		p := float64(a) * float64(b)
-		sum := p + float64(c)
-		if math.Float64bits(sum)<<36 == 0 { // only then can it be a tie between two f32
-			sum = sumToOdd(p, float64(c))
-		}
-		return float32(sum)
-	})
 	madKernel := withoutDenormals(singles(func(_ mode, a, b, c float32) float32 {
 		return single(math.Float32bits(a*b), signBit32) + c
 	}))
 	rcpKernel := withoutDenormals(singles(func(_ mode, a, _, _ float32) float32 { return 1 / a }))
 	return map[string]kernel{
-		"v_add_f32":       singles(func(_ mode, a, b, _ float32) float32 { return a + b }),
+		"v_add_f32":       addSingles,
 		"v_sub_f32":       singles(func(_ mode, a, b, _ float32) float32 { return a - b }),
 		"v_subrev_f32":    singles(func(_ mode, a, b, _ float32) float32 { return b - a }),
-		"v_mul_f32":       singles(func(_ mode, a, b, _ float32) float32 { return a * b }),
-		"v_fma_f32":       fmaKernel,
-		"v_fmac_f32":      fmaKernel,
-		"v_fmamk_f32":     fmaKernel,
-		"v_fmaak_f32":     fmaKernel,
+		"v_mul_f32":       multiplySingles,
+		"v_fma_f32":       fuseSingles,
+		"v_fmac_f32":      fuseSingles,
+		"v_fmamk_f32":     fuseSingles,
+		"v_fmaak_f32":     fuseSingles,
 		"v_mad_f32":       madKernel,
 		"v_mac_f32":       madKernel,
 		"v_madmk_f32":     madKernel,
@@ -73,6 +68,32 @@ func floatKernels() map[string]kernel {
 		"v_exp_f32": withoutDenormals(singles(func(_ mode, a, _, _ float32) float32 {
 			return float32(exp2ForSingle(float64(a)))
 		})),
+	}
+}
+
+func addSingles(m mode, d, a, b, _ *vector) {
+	in, out := m.keptOfDenormal()
+	for i := range d {
+		d[i] = flush32(math.Float32bits(single(a[i], in)+single(b[i], in)), out)
+	}
+}
+
+func multiplySingles(m mode, d, a, b, _ *vector) {
+	in, out := m.keptOfDenormal()
+	for i := range d {
+		d[i] = flush32(math.Float32bits(single(a[i], in)*single(b[i], in)), out)
+	}
+}
+
+func fuseSingles(m mode, d, a, b, c *vector) {
+	in, out := m.keptOfDenormal()
+	for i := range d {
+		p, addend := float64(single(a[i], in))*float64(single(b[i], in)), float64(single(c[i], in))
+		sum := p + addend
+		if math.Float64bits(sum)<<36 == 0 { // only then can it be a tie between two f32
+			sum = sumToOdd(p, addend)
+		}
+		d[i] = flush32(math.Float32bits(float32(sum)), out)
 	}
 }
 

@@ -37,12 +37,12 @@ func integerOps() table {
 	mad24 := wrapping(func(a, b, c int64) int64 { return signed24(a)*signed24(b) + c }).on(i32)
 	madU24 := wrapping(func(a, b, c int64) int64 { return unsigned24(a)*unsigned24(b) + c })
 	ops := table{
-		"v_add_u32":    wrapping(add),
-		"v_sub_u32":    wrapping(subtract),
+		"v_add_u32":    exact(add).fast(addWords),
+		"v_sub_u32":    exact(subtract).fast(subtractWords),
 		"v_subrev_u32": wrapping(subtractReverse),
 		"v_add_i32":    wrapping(add).on(i32),
 		"v_sub_i32":    wrapping(subtract).on(i32),
-		"v_add3_u32":   words(func(a, b, c uint32) uint32 { return a + b + c }),
+		"v_add3_u32":   {kernel: addThree},
 		"v_xad_u32":    words(func(a, b, c uint32) uint32 { return (a ^ b) + c }),
 
 		"v_mul_lo_u32":     words(func(a, b, _ uint32) uint32 { return a * b }),
