@@ -1,7 +1,6 @@
 package integration
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,16 +41,17 @@ func TestPlainGoBuildAgainstAnInstalledLibrary(t *testing.T) {
 	run("cp", filepath.Join(checkout, "tests/integration/testdata/attend/main.go"), filepath.Join(checkout, "go.sum"), ".")
 	const module = "github.com/rules-rocm/rules_rocm"
 	run(goTool, "mod", "init", "example.com/attend")
-	run(goTool, "mod", "edit", fmt.Sprintf("-replace=%s=%s", module, checkout))
-	run(goTool, "get", ".")
+	run(goTool, "mod", "edit", "-require="+module+"@v0.0.0", "-replace="+module+"="+checkout)
+	run(goTool, "mod", "tidy")
 	// Vendoring shows that the packages need no file outside their folders. It also keeps Go's
 	// cache from giving the link flags of an earlier prefix.
 	run(goTool, "mod", "vendor")
-	run(goTool, "build", "-o", "attend", ".")
+	program := filepath.Join(dir, "attend")
+	run(goTool, "build", "-o", program, ".")
 
-	assert.Equal(t, "[gfx90a]\n3", run(rocmctltest.Path(t, "ROCMCTL"), "emulate", "--", "./attend"))
+	assert.Equal(t, "[gfx90a]\n3", run(rocmctltest.Path(t, "ROCMCTL"), "emulate", "--", program))
 
-	alone := exec.Command(filepath.Join(dir, "attend"))
+	alone := exec.Command(program)
 	alone.Env = []string{"RULES_ROCM_HIP_RUNTIME=/absent"}
 	output, err := alone.CombinedOutput()
 	assert.Error(t, err)
