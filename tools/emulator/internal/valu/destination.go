@@ -74,10 +74,10 @@ func (d *destination) place(result, old *vector) {
 	}
 }
 
-// collect makes a mask of lanes that hold 0 or 1.
+// collect makes a mask of each lane's lowest bit. Inactive lanes may hold anything.
 func collect(v *vector) (mask uint64) {
 	for i := 0; i < wave.Lanes; i += 4 {
-		mask |= uint64(v[i]|v[i+1]<<1|v[i+2]<<2|v[i+3]<<3) << i
+		mask |= uint64(v[i]&1|v[i+1]&1<<1|v[i+2]&1<<2|v[i+3]&1<<3) << i
 	}
 	return mask
 }

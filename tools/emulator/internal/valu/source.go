@@ -1,6 +1,8 @@
 package valu
 
 import (
+	"math"
+
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/wave"
 )
@@ -80,14 +82,17 @@ func (s *source) read(w *wave.Wave, dword, temp int) *vector {
 }
 
 // modifier extracts a field, extends it and changes its sign, without a branch.
-type modifier struct{ shift, keep, extend, flip uint32 }
+type modifier struct{ shift, field, extend, keep, flip uint32 }
 
 func (m modifier) apply(x uint32) uint32 {
-	return (x>>(m.shift&31)&m.keep ^ m.extend - m.extend) ^ m.flip
+	return (x>>(m.shift&31)&m.field^m.extend-m.extend)&m.keep ^ m.flip
 }
 
 func (s *source) modifier(dword int) modifier {
-	m := modifier{shift: uint32(s.field.shift), keep: s.field.mask() >> s.field.shift}
+	m := modifier{shift: uint32(s.field.shift), field: s.field.mask() >> s.field.shift, keep: math.MaxUint32}
+	if s.kind == u16 || s.kind == f16 {
+		m.keep = math.MaxUint16
+	}
 	if s.signed {
 		m.extend = 1 << (s.field.width - 1)
 	}

@@ -75,19 +75,24 @@ func TestFastPathsAgreeWithDefinitions(t *testing.T) {
 	}
 }
 
-func TestInactiveLanesAreLeftAloneAndNothingAllocates(t *testing.T) {
+func TestOnlyActiveLanesChangeAndNothingAllocates(t *testing.T) {
 	const active = 0x00ff_0f0f_3333_5555
 	before := randomWave(rand.New(rand.NewPCG(3, 4)), usualMode)
-	before.SetExec(active)
-	w := new(wave.Wave)
+	for i := range before.Temp {
+		before.Temp[i].Fill(math.MaxUint32)
+	}
+	whole, part := new(wave.Wave), new(wave.Wave)
 	for name, def := range definitions {
 		run := Bind(instructionFor(name, def))
-		assert.Zero(t, testing.AllocsPerRun(1, func() { *w = *before; run(w) }), name)
-		assert.Zero(t, w.VCC()&^active, name)
-		for r := range 2 {
-			w.V[r].Merge(&before.V[r], active)
+		assert.Zero(t, testing.AllocsPerRun(1, func() { *whole = *before; run(whole) }), name)
+		*part = *before
+		part.SetExec(active)
+		run(part)
+		assert.Equal(t, whole.VCC()&active, part.VCC(), name)
+		for r := range 8 {
+			whole.V[r].Merge(&before.V[r], ^uint64(active))
 		}
-		assert.True(t, [8]vector(w.V[:8]) == [8]vector(before.V[:8]), name)
+		assert.True(t, [8]vector(whole.V[:8]) == [8]vector(part.V[:8]), name)
 	}
 }
 
