@@ -53,25 +53,33 @@ func (d Device) Do(f func() error) (err error) {
 	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	var previous C.int
-	if err := check(C.go_hipGetDevice(&previous), "get the current device"); err != nil {
-		// Runtimes differ in what hipGetDevice says on a machine with no GPU.
-		if _, cause := Devices(); cause != nil {
-			return cause
-		}
+	previous, err := currentDevice()
+	if err != nil {
 		return err
 	}
-	if Device(previous) != d {
+	if previous != d {
 		if err := d.makeCurrent(); err != nil {
 			return err
 		}
 		defer func() {
-			if failure := Device(previous).makeCurrent(); err == nil {
+			if failure := previous.makeCurrent(); err == nil {
 				err = failure
 			}
 		}()
 	}
 	return f()
+}
+
+func currentDevice() (Device, error) {
+	var ordinal C.int
+	err := check(C.go_hipGetDevice(&ordinal), "get the current device")
+	if err != nil {
+		// Runtimes differ in what hipGetDevice says on a machine with no GPU.
+		if _, cause := Devices(); cause != nil {
+			return 0, cause
+		}
+	}
+	return Device(ordinal), err
 }
 
 func (d Device) makeCurrent() error {

@@ -76,6 +76,21 @@ func TestGoroutinesKeepToTheirDevices(t *testing.T) {
 	group.Wait()
 }
 
+func TestDoSelectsAndRestoresTheDevice(t *testing.T) {
+	other, failure := secondDevice(t), errors.New("failure")
+	var seen []hip.Device
+	look := func() error {
+		seen = append(seen, must(hip.CurrentDevice()))
+		return failure
+	}
+	err := other.Do(func() error {
+		assert.Panics(t, func() { _ = gpu.Do(func() error { panic("inside") }) })
+		return errors.Join(look(), gpu.Do(look), look())
+	})
+	assert.ErrorIs(t, err, failure)
+	assert.Equal(t, []hip.Device{other, gpu, other}, seen)
+}
+
 func TestDevicesAreNotMixed(t *testing.T) {
 	other := secondDevice(t)
 	kernel, event := loadKernel(t, gpu, "sizes"), must(other.NewEvent())

@@ -1,0 +1,3 @@
+package hip
+
+var CurrentDevice = currentDevice
