@@ -152,5 +152,8 @@ func (k *Kernel) Launch(c Configuration, arguments []byte, budget uint64) (dispa
 		Workgroups: c.Workgroups, WorkgroupSize: c.WorkgroupSize, DynamicLDS: uint32(c.DynamicLDS),
 		DynamicStack: k.metadata.DynamicStack, Budget: budget,
 	})
+	if fault := (*dispatch.Fault)(nil); errors.As(err, &fault) && fault.HasAddress && fault.Address>>32 == hostServices>>32 {
+		fault.Reason = "printf, assert and malloc are not emulated, and the kernel reached one: an assertion may have failed"
+	}
 	return stats, err
 }
