@@ -97,16 +97,20 @@ func (t *transfer) move(w *wave.Wave, memory []byte, offsets *wave.Vector, mask 
 		// By pairs, so that a 64-bit value that another core writes is never torn.
 		registers := w.V[t.dst:][:t.size/4]
 		for ; len(registers) >= 2; registers, memory = registers[2:], memory[8:] {
-			low, high := &registers[0], &registers[1]
-			for rest := mask; rest != 0; rest &= rest - 1 {
-				lane := wave.FirstLane(rest)
-				pair := le.Uint64(memory[offsets[lane]:])
-				low[lane], high[lane] = uint32(pair), uint32(pair>>32)
-			}
+			loadPair(&registers[0], &registers[1], memory, offsets, mask)
 		}
 		if len(registers) == 1 {
 			t.loadDword(&registers[0], memory, offsets, mask)
 		}
+	}
+}
+
+func loadPair(low, high *wave.Vector, memory []byte, offsets *wave.Vector, mask uint64) {
+	for ; mask != 0; mask &= mask - 1 {
+		lane := wave.FirstLane(mask)
+		at := int(offsets[lane])
+		pair := le.Uint64(memory[at : at+8])
+		low[lane], high[lane] = uint32(pair), uint32(pair>>32)
 	}
 }
 

@@ -85,7 +85,18 @@ func (c *Code) prepare(pc uint64) *step {
 	return s
 }
 
+// Emulates tells whether the emulator can run an instruction.
+func Emulates(in *isa.Inst) bool { return bind(in) != nil }
+
 func newStep(in *isa.Inst) *step {
+	s := bind(in)
+	if s == nil {
+		wave.Fail(wave.NoLane, "the emulator does not know the instruction %s, or not with these operands", in.Name)
+	}
+	return s
+}
+
+func bind(in *isa.Inst) *step {
 	s := &step{inst: in, size: uint64(in.Size), reads: registersRead(in), kind: ownKinds[in.Name]}
 	switch {
 	case s.kind != plain:
@@ -100,7 +111,7 @@ func newStep(in *isa.Inst) *step {
 		s.run, s.kind = access.Bind(in), memoryAccess
 	}
 	if s.run == nil {
-		wave.Fail(wave.NoLane, "the emulator does not know the instruction %s, or not with these operands", in.Name)
+		return nil
 	}
 	return s
 }

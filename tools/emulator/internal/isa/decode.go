@@ -113,6 +113,9 @@ func (in *Inst) setSource(index int, code Code, dwords uint8, e encoding) {
 	}
 	if code == Literal {
 		in.Size = 8
+		if packed := in.Name == "v_pk_fmac_f16" || strings.HasPrefix(in.Name, "v_dot"); !packed && (o.Type == I16 || o.Type == F16) {
+			o.Value &= 0xffff
+		}
 	}
 	in.Src[index] = o
 }

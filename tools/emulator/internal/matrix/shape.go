@@ -17,16 +17,24 @@ type shape struct {
 
 var mnemonic = regexp.MustCompile(`^v_mfma_(f32|i32|f64)_(\d+)x\d+x(\d+)(?:_\d+b)?_?(f32|f16|bf16|i8|f64)(?:_1k)?$`)
 
-// Bind returns the code of an instruction, or nil if it is not emulated. MFMA ignores EXEC.
-func Bind(in *isa.Inst) wave.Op {
+func shapeOf(in *isa.Inst) (s shape, known bool) {
 	match := mnemonic.FindStringSubmatch(in.Name)
-	if match == nil || !in.Src[0].IsVector() || !in.Src[1].IsVector() {
-		return nil
+	if match == nil {
+		return s, false
 	}
-	s := shape{output: match[1], input: match[4]}
+	s.output, s.input = match[1], match[4]
 	s.size, _ = strconv.Atoi(match[2])
 	s.depth, _ = strconv.Atoi(match[3])
 	s.blocks = int(in.Dst.Dwords) / s.outputDwords() * wave.Lanes / (s.size * s.size)
+	return s, true
+}
+
+// Bind returns the code of an instruction, or nil if it is not emulated. MFMA ignores EXEC.
+func Bind(in *isa.Inst) wave.Op {
+	s, known := shapeOf(in)
+	if !known || !in.Src[0].IsVector() || !in.Src[1].IsVector() {
+		return nil
+	}
 	if op := bindTiled(in, s); op != nil {
 		return op
 	}

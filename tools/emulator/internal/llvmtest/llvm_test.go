@@ -1,4 +1,5 @@
-// These tests hold the decoder against the pinned llvm-mc and llvm-objdump.
+// These tests need the pinned llvm-mc and llvm-objdump: they hold the decoder against them, and run
+// small programs in assembly.
 package llvmtest
 
 import (

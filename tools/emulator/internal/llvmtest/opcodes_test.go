@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -71,7 +72,7 @@ var registerPattern = regexp.MustCompile(`^([sva])\[?(\d+)(?::(\d+)\])?`)
 
 // describe turns a probe's text into "mnemonic role:class+dwords...", and counts the fields seen.
 func (f *family) describe(text string) (row string, seen int) {
-	words := strings.Fields(regexpComment.ReplaceAllString(text, ""))
+	words := strings.Fields(commentPattern.ReplaceAllString(text, ""))
 	row = words[0]
 	for _, word := range words[1:] {
 		match := registerPattern.FindStringSubmatch(word)
@@ -100,7 +101,11 @@ func (f *family) describe(text string) (row string, seen int) {
 	return row, seen
 }
 
-var regexpComment = regexp.MustCompile(`/\*.*?\*/`)
+// oddProbe matches what no compiler writes: a wrong class of register, zero in a field that is
+// always set, and debugging aids.
+var oddProbe = regexp.MustCompile(`/\*|s_atc_probe|s_set_gpr_idx_on|v_dot[48]_|v_accvgpr_(read|write)`)
+
+var commentPattern = regexp.MustCompile(`/\*.*?\*/`)
 
 // rows describes each opcode of a family, or leaves it empty if the processor lacks it.
 func (f *family) rows(t *testing.T, processor string) []string {
@@ -110,16 +115,17 @@ func (f *family) rows(t *testing.T, processor string) []string {
 		// The label makes the disassembler start afresh, whatever came before.
 		fmt.Fprintf(&source, "p%d: .quad %#x\n", i, f.probe(i/subsets, i%subsets))
 	}
-	rows, mostSeen := make([]string, f.count), make([]int, f.count)
+	rows, mostSeen, best := make([]string, f.count), make([]int, f.count), make([]line, f.count)
 	for _, line := range assemble(t, processor, source.String()) {
 		if line.address%8 != 0 || !line.valid() {
 			continue
 		}
 		opcode := int(line.address/8) / subsets
 		if row, seen := f.describe(line.text); rows[opcode] == "" || seen > mostSeen[opcode] {
-			rows[opcode], mostSeen[opcode] = row, seen
+			rows[opcode], mostSeen[opcode], best[opcode] = row, seen, line
 		}
 	}
+	agree(t, processor, slices.DeleteFunc(best, func(l line) bool { return l.text == "" || oddProbe.MatchString(l.text) }))
 	return rows
 }
 

@@ -1,0 +1,115 @@
+// Times attention's forward kernel on the emulator, beside plain loops on the CPU that also check
+// its result: 1 batch, 2 heads, length 256, head size 128, bf16.
+#include <hip/hip_runtime_api.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <numeric>
+#include <random>
+#include <vector>
+
+#include "rocm_flash_attention.h"
+
+namespace {
+
+constexpr int kLength = 256, kHeads = 2, kHeadSize = 128;
+constexpr int kRow = kHeads * kHeadSize, kCount = kLength * kRow;
+constexpr int kRepeats = 20;
+const float kScale = 1 / std::sqrt(float{kHeadSize});
+
+using Halves = std::vector<uint16_t>;
+
+void Require(bool holds, const char* problem) {
+  if (holds) return;
+  std::fprintf(stderr, "%s %s\n", problem, rfa_last_error());
+  std::exit(1);
+}
+
+float Widen(uint16_t half) {
+  uint32_t bits = uint32_t{half} << 16;
+  float value;
+  std::memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+// Of either sign, from 1/8 to 2.
+Halves RandomHalves(unsigned seed) {
+  std::mt19937 random(seed);
+  Halves halves(kCount);
+  for (uint16_t& half : halves) half = 0x3e00 | (random() & 0x81ff);
+  return halves;
+}
+
+rfa_tensor OnDevice(const Halves& halves) {
+  rfa_tensor tensor = {
+      nullptr, RFA_DTYPE_BF16, 4, {1, kLength, kHeads, kHeadSize}, {kCount, kRow, kHeadSize, 1}};
+  Require(hipMalloc(&tensor.data, 2 * kCount) == hipSuccess &&
+              hipMemcpy(tensor.data, halves.data(), 2 * kCount, hipMemcpyDefault) == hipSuccess,
+          "cannot copy a tensor to the device");
+  return tensor;
+}
+
+std::vector<float> PlainAttention(const Halves& q, const Halves& k, const Halves& v) {
+  std::vector<float> out(kCount), weights(kLength);
+  for (int query = 0; query < kCount; query += kHeadSize) {
+    const int head = query % kRow;
+    for (int key = 0; key < kLength; ++key) {
+      float score = 0;
+      for (int i = 0; i < kHeadSize; ++i) {
+        score += Widen(q[query + i]) * Widen(k[key * kRow + head + i]);
+      }
+      weights[key] = std::exp(score * kScale);
+    }
+    const float total = std::accumulate(weights.begin(), weights.end(), 0.0f);
+    for (int key = 0; key < kLength; ++key) {
+      for (int i = 0; i < kHeadSize; ++i) {
+        out[query + i] += weights[key] / total * Widen(v[key * kRow + head + i]);
+      }
+    }
+  }
+  return out;
+}
+
+template <typename Work>
+double Milliseconds(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() * 1e3;
+}
+
+}  // namespace
+
+int main() {
+  const Halves q = RandomHalves(1), k = RandomHalves(2), v = RandomHalves(3);
+  Halves out(kCount);
+  rfa_forward_args args = {};
+  args.struct_size = sizeof args;
+  args.q = OnDevice(q), args.k = OnDevice(k), args.v = OnDevice(v), args.out = OnDevice(out);
+  args.scores.scale = kScale;
+  rfa_plan plan = {};
+  plan.struct_size = sizeof plan;
+  Require(rfa_plan_forward(&args, &plan) == RFA_OK, "planning failed:");
+  args.launch.workspace_size = plan.workspace_size;
+  Require(hipMalloc(&args.launch.workspace, plan.workspace_size) == hipSuccess, "no workspace");
+
+  const auto forward = [&] { Require(rfa_forward(&args) == RFA_OK, "rfa_forward failed:"); };
+  const double first = Milliseconds(forward);
+  double best = first;
+  for (int i = 0; i < kRepeats; ++i) best = std::min(best, Milliseconds(forward));
+  std::vector<float> expected;
+  const double plain = Milliseconds([&] { expected = PlainAttention(q, k, v); });
+
+  Require(hipMemcpy(out.data(), args.out.data, 2 * kCount, hipMemcpyDefault) == hipSuccess,
+          "cannot copy the result");
+  for (int i = 0; i < kCount; ++i) {
+    Require(std::abs(Widen(out[i]) - expected[i]) < 1.0f / 128, "the result is wrong");
+  }
+  std::printf("emulator, first call (loads and decodes): %.1f ms\n", first);
+  std::printf("emulator, best of %d more: %.1f ms\n", kRepeats, best);
+  std::printf("plain loops on one core: %.1f ms; the emulator takes %.2f times that\n", plain,
+              best / plain);
+}

@@ -1,0 +1,97 @@
+package llvmtest
+
+import (
+	"encoding/binary"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestAccessOutsideAnAllocationIsReported(t *testing.T) {
+	fault := kernel{items: 256, source: `
+		v_lshlrev_b32 v1, 2, v0
+		global_store_dword v1, v0, s[4:5] offset:21`}.fault(t)
+	assert.Equal(t, `store of 4 bytes outside any allocation, at offset 1021 of the data (1024 bytes at 0x7f0000000000)
+  kernel:      example
+  instruction: 0x104  global_store_dword v1, v0, s[4:5] offset:21
+  where:       workgroup (0, 0, 0), wave 3, lane 58
+  address:     0x7f00000003fd`, fault.Error())
+}
+
+func TestFaults(t *testing.T) {
+	const (
+		buffer  = "s_mov_b32 s6, 2000\n s_mov_b32 s7, 0\n v_lshlrev_b32 v1, 5, v0\n"
+		twoVM   = "global_load_dword v1, v0, s[4:5]\n global_load_dwordx2 v[2:3], v0, s[4:5]\n"
+		twoLDS  = "ds_read_b32 v1, v0\n ds_read_b32 v2, v0\n"
+		twoSMEM = "s_load_dword s8, s[4:5], 0\n s_load_dword s9, s[4:5], 4\n"
+		flatLDS = "s_mov_b64 s[8:9], src_shared_base\n v_mov_b32 v1, s9\n flat_load_dword v2, v[0:1]\n"
+	)
+	for name, c := range map[string]struct {
+		source, reason string
+		lane           int
+	}{
+		"before the data":  {"global_load_ubyte v1, v0, s[4:5] offset:-3", "3 bytes before the data", 0},
+		"scalar":           {"s_load_dwordx2 s[8:9], s[4:5], 1020", "scalar load of 8 bytes outside", -1},
+		"lying descriptor": {buffer + "buffer_load_dword v2, v1, s[4:7], 0 offen", "at offset 1024 of the data", 32},
+		"LDS":              {"ds_write_b16 v0, v0 offset:500", "outside the workgroup's 512 bytes of LDS", 11},
+		"scratch":          {"scratch_load_ubyte v1, v0, off", "outside the lane's 32 bytes of scratch", 32},
+		"stack":            {"buffer_store_dword v0, off, s[0:3], 0 offset:32", "32 bytes of scratch", 0},
+		"unaligned atomic": {"global_atomic_add v0, v0, s[4:5]", "not a multiple of its 4 bytes", 1},
+
+		"no wait":        {twoVM + "s_mov_b64 exec, 8\n v_mov_b32 v4, v1", "v1 is read before an s_waitcnt vmcnt covers its load at 0x100", 3},
+		"short wait":     {twoVM + "s_waitcnt vmcnt(1)\n v_add_u32 v4, v1, v3", "v3 is read before", 0},
+		"wrong counter":  {twoVM + "s_waitcnt lgkmcnt(0)\n ds_write_b32 v0, v1", "v1 is read before", 0},
+		"accumulating":   {twoVM + "v_fmac_f32 v2, v0, v0", "v2 is read before", 0},
+		"short LDS wait": {twoLDS + "s_waitcnt lgkmcnt(1)\n v_add_u32 v4, v1, v2", "v2 is read before an s_waitcnt lgkmcnt", 0},
+		"scalar order":   {twoSMEM + "s_waitcnt lgkmcnt(1)\n s_mov_b32 s10, s8", "s8 is read before", -1},
+		"flat to LDS":    {flatLDS + "s_waitcnt vmcnt(0)\n v_mov_b32 v3, v2", "v2 is read before an s_waitcnt lgkmcnt", 0},
+
+		"not emulated":   {"buffer_load_format_x v1, off, s[0:3], 0", "does not know the instruction buffer_load_format_x", -1},
+		"unknown opcode": {".long 0xbfff0000", "family SOPP, opcode 127, bytes 00 00 ff bf", -1},
+		"trap":           {"s_mov_b64 exec, 32\n s_trap 2", "the kernel trapped", 5},
+		"wild jump":      {"s_setpc_b64 s[4:5]", "jump to 0x7f0000000000", -1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			fault := kernel{source: c.source}.fault(t)
+			assert.Contains(t, fault.Reason, c.reason)
+			assert.Equal(t, c.lane, fault.Lane)
+		})
+	}
+}
+
+func TestBudgetStopsAnEndlessLoop(t *testing.T) {
+	fault := kernel{workgroups: 4, items: 128, budget: 50_000, source: `
+		s_cmp_eq_u32 s6, 2
+		s_cbranch_scc0 done
+		v_cmpx_eq_u32 vcc, 70, v0
+		forever: s_cbranch_execnz forever
+		done:`}.fault(t)
+	assert.Contains(t, fault.Error(), `budget of 50000 instructions, so it may be in an endless loop
+  kernel:      example
+  instruction: 0x110  s_cbranch_execnz 65535
+  where:       workgroup (2, 0, 0), wave 1, lane 6`)
+}
+
+func TestBudgetAllowsExactlyItsInstructions(t *testing.T) {
+	k := kernel{workgroups: 3, items: 128, budget: 2, source: "s_nop 0"}
+	_, stats, err := k.run(t)
+	require.NoError(t, err)
+	assert.EqualValues(t, 12, stats.Instructions)
+	k.budget = 1
+	assert.Contains(t, k.fault(t).Reason, "budget")
+}
+
+func TestGarbageEndsInAReport(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 20_000 {
+		code := binary.LittleEndian.AppendUint64(nil, random.Uint64()|uint64(i&2)<<30)
+		k := kernel{processor: processors[i%2], budget: 10}
+		require.NotPanics(t, func() {
+			if _, _, err := k.runCode(t, code); err != nil {
+				require.NotEmpty(t, err.Error())
+			}
+		}, "% x on %s", code, k.processor)
+	}
+}

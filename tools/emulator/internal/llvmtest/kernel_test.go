@@ -1,0 +1,80 @@
+package llvmtest
+
+import (
+	"encoding/binary"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/dispatch"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/memory"
+)
+
+var processors = []string{"gfx90a", "gfx942"}
+
+const (
+	codeAddress = 0x1000_0000
+	dataAddress = 0x7f00_0000_0000
+	entry       = 0x100
+	ldsSize     = 512
+	scratchSize = 32
+	dataDwords  = 256
+)
+
+// kernel is a program in assembly. It starts with scratch memory's descriptor in s[0:3], the
+// address of its data in s[4:5], the workgroup in s6 and the work-item in v0. Dword i of the data
+// starts as 1000+i.
+type kernel struct {
+	processor, source string
+	workgroups, items uint32
+	budget            uint64
+}
+
+func imageOf(code []byte) []byte {
+	image := make([]byte, entry)
+	for offset, value := range map[int]uint32{
+		0: ldsSize, 4: scratchSize, 16: entry,
+		44: 7, 48: 7, // 32 VGPRs and 32 accumulator registers
+		52: 6<<1 | 1<<7, 56: 1 | 1<<3,
+	} {
+		binary.LittleEndian.PutUint32(image[offset:], value)
+	}
+	return append(image, code...)
+}
+
+func (k kernel) runCode(t *testing.T, code []byte) ([]uint32, dispatch.Stats, error) {
+	image, data := imageOf(code), make([]byte, 4*dataDwords)
+	for i := range uint32(dataDwords) {
+		binary.LittleEndian.PutUint32(data[4*i:], 1000+i)
+	}
+	space := memory.NewSpace()
+	require.NoError(t, space.Map(codeAddress, image, "the code"))
+	require.NoError(t, space.Map(dataAddress, data, "the data"))
+	stats, err := dispatch.Run(dispatch.Launch{
+		Memory: space, Code: dispatch.NewCode(k.processor, codeAddress, image), KernelName: "example",
+		Descriptor: codeAddress, Kernarg: dataAddress, Budget: k.budget,
+		Workgroups: [3]uint32{max(k.workgroups, 1), 1, 1}, WorkgroupSize: [3]uint32{max(k.items, 64), 1, 1},
+	})
+	dwords := make([]uint32, dataDwords)
+	_, decodeErr := binary.Decode(data, binary.LittleEndian, dwords)
+	require.NoError(t, decodeErr)
+	return dwords, stats, err
+}
+
+func (k kernel) run(t *testing.T) ([]uint32, dispatch.Stats, error) {
+	if k.processor == "" {
+		k.processor = processors[0]
+	}
+	var code []byte
+	for _, line := range assemble(t, k.processor, k.source+"\ns_endpgm\n") {
+		code = append(code, line.bytes...)
+	}
+	return k.runCode(t, code)
+}
+
+func (k kernel) fault(t *testing.T) *dispatch.Fault {
+	_, _, err := k.run(t)
+	var fault *dispatch.Fault
+	require.ErrorAs(t, err, &fault)
+	return fault
+}
