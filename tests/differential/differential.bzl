@@ -6,9 +6,9 @@ visibility("private")
 
 ARCHS = ["gfx90a", "gfx942"]
 
-# Both compilers must be held to one result: no fusing of their own, and overflow that wraps. The
-# sysroot's libgcc has no half-precision conversions, so the CPU uses its own.
-_COPTS = ["-ffp-contract=off", "-fwrapv", "-Xarch_host", "-mf16c"]
+# Both compilers must be held to one result: no fusing of their own, no excess precision, and overflow
+# that wraps. The sysroot's libgcc has no half-precision conversions, so the CPU uses its own.
+_COPTS = ["-ffp-contract=off", "-fwrapv", "-Xarch_host", "-fexcess-precision=16", "-Xarch_host", "-mf16c"]
 
 def differential_suite(name, src, copts = [], quick = True):
     """Compiles a suite once, and declares its tests.

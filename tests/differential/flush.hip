@@ -22,7 +22,7 @@ const bool kAdded = AddSuite([] {
   SAME(float, double(Flush(a)));
   SAME(double, Flush(float(a)));
   // The other types keep their denormals.
-  SAME(double, a * b);
+  SAME(double, a* b);
   SAME(Half, a * b);
 });
 

@@ -56,18 +56,30 @@ BOTH void Count(Counters& c, uint32_t at, uint32_t x) {
 template <int kChoice>
 BOTH uint32_t Combine(uint32_t a, uint32_t b) {
   switch (kChoice) {
-    case 0: return a + b;
-    case 1: return a - b;
-    case 2: return a * (b | 1);
-    case 3: return a ^ b;
-    case 4: return a + (b << (a & 31));
-    case 5: return a ^ int32_t(b) >> (a & 31);
-    case 6: return a + a / (b >> 20 | 1);
-    case 7: return int32_t(a) < int32_t(b) ? a : b + 1;
-    case 8: return int16_t(a) * int8_t(b >> 8) + b;
-    case 9: return (a & 0xff00ff00) | (b >> 8 & 0x00ff00ff);
-    case 10: return __builtin_rotateright32(a, b);
-    default: return uint64_t(a) * b >> 32 ^ a;
+    case 0:
+      return a + b;
+    case 1:
+      return a - b;
+    case 2:
+      return a * (b | 1);
+    case 3:
+      return a ^ b;
+    case 4:
+      return a + (b << (a & 31));
+    case 5:
+      return a ^ int32_t(b) >> (a & 31);
+    case 6:
+      return a + a / (b >> 20 | 1);
+    case 7:
+      return int32_t(a) < int32_t(b) ? a : b + 1;
+    case 8:
+      return int16_t(a) * int8_t(b >> 8) + b;
+    case 9:
+      return (a & 0xff00ff00) | (b >> 8 & 0x00ff00ff);
+    case 10:
+      return __builtin_rotateright32(a, b);
+    default:
+      return uint64_t(a) * b >> 32 ^ a;
   }
 }
 
@@ -75,14 +87,22 @@ template <uint64_t kSeed>
 BOTH uint32_t Leaf(const Scope& s) {
   const uint32_t x = s.t.x[kSeed / 16 % 4];
   switch (kSeed % 12) {
-    case 0: return uint32_t(kSeed >> 32) >> kSeed / 64 % 32;
-    case 1: return s.words[x % 32];
-    case 2: return s.bytes[x % 8];
-    case 3: return s.others[x % kBlockSize];
-    case 4: return s.t.wide >> x % 64;
-    case 5: return Bits(s.t.single);
-    case 6: return Bits(s.t.twice) >> 20;
-    default: return x;
+    case 0:
+      return uint32_t(kSeed >> 32) >> kSeed / 64 % 32;
+    case 1:
+      return s.words[x % 32];
+    case 2:
+      return s.bytes[x % 8];
+    case 3:
+      return s.others[x % kBlockSize];
+    case 4:
+      return s.t.wide >> x % 64;
+    case 5:
+      return Bits(s.t.single);
+    case 6:
+      return Bits(s.t.twice) >> 20;
+    default:
+      return x;
   }
 }
 
@@ -100,17 +120,36 @@ template <uint64_t kSeed>
 BOTH void Assignment(const Scope& s) {
   const uint32_t value = Expression<Mix(kSeed)>(s), at = s.t.x[kSeed / 16 % 4];
   switch (kSeed % 13) {
-    case 0: s.words[at % 32] = value; break;
-    case 1: s.bytes[at % 8] = value; break;
-    case 2: *s.own += value; break;
-    case 3: Count<kSeed / 64>(*s.in_block, at, value); break;
-    case 4: Count<kSeed / 64>(*s.in_grid, at, value); break;
+    case 0:
+      s.words[at % 32] = value;
+      break;
+    case 1:
+      s.bytes[at % 8] = value;
+      break;
+    case 2:
+      *s.own += value;
+      break;
+    case 3:
+      Count<kSeed / 64>(*s.in_block, at, value);
+      break;
+    case 4:
+      Count<kSeed / 64>(*s.in_grid, at, value);
+      break;
     // The choice of memory at run time needs a flat address.
-    case 5: Count<kSeed / 64>(at & 8 ? *s.in_block : *s.in_grid, at, value); break;
-    case 6: s.t.wide = s.t.wide * (value | 1) + int32_t(at); break;
-    case 7: s.t.single = s.t.single * 0.75f + float(int32_t(value)) / float(at | 1); break;
-    case 8: s.t.twice = __builtin_fma(s.t.twice, 0.375, s.t.single) - value; break;
-    default: s.t.x[kSeed / 64 % 4] += value;
+    case 5:
+      Count<kSeed / 64>(at & 8 ? *s.in_block : *s.in_grid, at, value);
+      break;
+    case 6:
+      s.t.wide = s.t.wide * (value | 1) + int32_t(at);
+      break;
+    case 7:
+      s.t.single = s.t.single * 0.75f + float(int32_t(value)) / float(at | 1);
+      break;
+    case 8:
+      s.t.twice = __builtin_fma(s.t.twice, 0.375, s.t.single) - value;
+      break;
+    default:
+      s.t.x[kSeed / 64 % 4] += value;
   }
 }
 

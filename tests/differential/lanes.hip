@@ -21,8 +21,8 @@ void Across(const char* text, F f, uint64_t (*model)(const Case* wave, int lane)
 }
 
 // The device sees its lane's a, b and c; the model sees the wave w and the lane i.
-#define ACROSS(device, model)                                                             \
-  Across(                                                                                 \
+#define ACROSS(device, model)                                                                    \
+  Across(                                                                                        \
       #device, [] __device__(uint64_t a, uint64_t b, uint64_t c) -> uint64_t { return device; }, \
       [](const Case* w, int i) -> uint64_t { return model; })
 

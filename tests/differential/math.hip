@@ -30,7 +30,7 @@ void Close(const char* text, int ulps, F f, long double (*reference)(long double
   Compare(kType<T>, text, cases);
 }
 
-#define CLOSE(ulps, ...)                                  \
+#define CLOSE(ulps, ...)                                 \
   Close<T>(#__VA_ARGS__, ulps, FUNCTION(T, __VA_ARGS__), \
            [](long double a, long double b) { return __VA_ARGS__; })
 

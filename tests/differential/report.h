@@ -35,8 +35,8 @@ constexpr uint64_t Mix(uint64_t x) {
 // Makes a suite part of the program. Returns a value only so that it can run before main.
 bool AddSuite(void (*suite)());
 
-// Returns whole blocks of inputs, valid until the next call: all pairs of the type's edge values, then
-// seeded ones. An input holds as many values of the type as fit in 64 bits.
+// Returns whole blocks of inputs, valid until the next call: all pairs of the type's edge values,
+// then seeded ones. An input holds as many values of the type as fit in 64 bits.
 Cases MakeCases(Type type);
 
 // Fails the test if the results of any case differ.
