@@ -32,7 +32,7 @@ var (
 )
 
 func (e Error) Error() string {
-	if bindRuntime() != nil {
+	if !bound.Load() {
 		return fmt.Sprintf("HIP error %d", int(e))
 	}
 	return fmt.Sprintf("%s (HIP error %d)", C.GoString(C.go_hipGetErrorString(C.int(e))), int(e))

@@ -36,5 +36,5 @@ int go_hip_launch(go_hip_handle kernel, const unsigned grid[3], const unsigned b
   // HIP_LAUNCH_PARAM_BUFFER_POINTER, HIP_LAUNCH_PARAM_BUFFER_SIZE and HIP_LAUNCH_PARAM_END.
   void* extra[] = {(void*)1, arguments, (void*)2, &size, (void*)3};
   return go_hipModuleLaunchKernel(kernel, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                                  shared, stream, NULL, size ? extra : NULL);
+                                  shared, stream, NULL, extra);
 }
