@@ -118,9 +118,16 @@ func binaryExponent(a value) value {
 	return value(exponent)
 }
 
+// rebias is what an f32's exponent field has more than an f16's.
+const rebias = (127 - 15) << 23
+
 func halvesToSingles(m mode, d, a, _, _ *vector) {
 	keepsDenormals := m.allowsDenormal(f16, denormalInputs)
 	for i := range d {
+		if x := a[i] & 0x7fff; x >= 0x400 && x < 0x7c00 {
+			d[i] = a[i]>>15<<31 | (x<<13 + rebias)
+			continue
+		}
 		bits := uint64(a[i])
 		if !keepsDenormals {
 			bits = binary16.flush(bits)
@@ -130,7 +137,7 @@ func halvesToSingles(m mode, d, a, _, _ *vector) {
 }
 
 func singlesToHalves(m mode, d, a, _, _ *vector) {
-	const leastNormal, tooLarge, rebias = (127 - 14) << 23, (127 + 16) << 23, (127 - 15) << 23
+	const leastNormal, tooLarge = (127 - 14) << 23, (127 + 16) << 23
 	for i := range d {
 		if x := a[i] &^ signBit32; x >= leastNormal && x < tooLarge {
 			d[i] = a[i]>>31<<15 | (x-rebias+0xfff+x>>13&1)>>13

@@ -112,7 +112,10 @@ func bindHalves(in *isa.Inst, first, second *calculation) wave.Op {
 func mixed(dst kind, part isa.Select) binder {
 	def := floats(f32, func(m mode, a, b, c float64) float64 { return f32.round(m, fused(f32, m, a, b, c)) }).to(dst)
 	return func(in *isa.Inst) wave.Op {
-		x := &instruction{calculation: newCalculation(in, def), destination: newDestination(in, def.keepingHalf())}
+		x := &instruction{
+			calculation: newCalculation(in, def.fast(mixedKernel(dst, in.OpSelHi))),
+			destination: newDestination(in, def.keepingHalf()),
+		}
 		x.part = fields[part]
 		for i, o := range in.Src {
 			if in.OpSelHi>>i&1 != 0 {
@@ -122,6 +125,23 @@ func mixed(dst kind, part isa.Select) binder {
 			}
 		}
 		return x.run
+	}
+}
+
+func mixedKernel(dst kind, halves uint8) kernel {
+	return func(m mode, d, a, b, c *vector) {
+		var widened [3]vector
+		sources := [3]*vector{a, b, c}
+		for i := range sources {
+			if halves>>i&1 != 0 {
+				halvesToSingles(m, &widened[i], sources[i], nil, nil)
+				sources[i] = &widened[i]
+			}
+		}
+		fuseSingles(m, d, sources[0], sources[1], sources[2])
+		if dst == f16 {
+			singlesToHalves(m, d, d, nil, nil)
+		}
 	}
 }
 

@@ -75,6 +75,24 @@ func TestFastPathsAgreeWithDefinitions(t *testing.T) {
 	}
 }
 
+func TestMixedFastPathAgreesWithDefinition(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for round := range 256 {
+		in := instructionFor("v_fma_mixhi_f16", definition{})
+		in.Family, in.OpSel, in.OpSelHi = isa.VOP3P, uint8(round&7), uint8(round>>3&7)
+		got := randomWave(random, flushing)
+		want, run := *got, Bind(in)
+		run(got)
+		in.OMod = 1 // takes the slow path, and IEEE mode ignores it
+		Bind(in)(&want)
+		for lane, bits := range got.V[0] {
+			if min(bits<<1, want.V[0][lane]<<1)>>17 <= uint32(binary16.infinity) { // unless both are NaN
+				require.Equal(t, want.V[0][lane], bits)
+			}
+		}
+	}
+}
+
 func TestOnlyActiveLanesChangeAndNothingAllocates(t *testing.T) {
 	const active = 0x00ff_0f0f_3333_5555
 	before := randomWave(rand.New(rand.NewPCG(3, 4)), usualMode)
