@@ -126,9 +126,8 @@ __global__ void Tickets(int* out) {
 }  // namespace
 
 int main() {
-  Check("identities", Identities, {2, 3, 4}, {7, 5, 3}, 24 * 105, [](int i) {
-    return i % 105 / 35 * 1000 + i / 630 * 100 + i % 35 / 7 * 10 + i / 210 % 3;
-  });
+  Check("identities", Identities, {2, 3, 4}, {7, 5, 3}, 24 * 105,
+        [](int i) { return i % 105 / 35 * 1000 + i / 630 * 100 + i % 35 / 7 * 10 + i / 210 % 3; });
   Check("calls", Each<CallByPointer>, 1, kItems, kItems, CallByPointer);
   Check("stack", Each<UseStack>, 1, kItems, kItems, UseStack);
   Check("indexed registers", Indexed, 1, kItems, kItems,

@@ -77,14 +77,15 @@ var floatAtomics = map[string]modification{
 	}),
 }
 
-// ldsSpellings turns the names of LDS atomics into those of the other families.
-var ldsSpellings = strings.NewReplacer("ds_", "", "_rtn", "", "wrxchg_", "swap_", "wrxchg", "?",
-	"min_i", "smin_i", "max_i", "smax_i", "min_u", "umin_u", "max_u", "umax_u", "cmpst_f", "?")
+// ldsSpellings turns the names of LDS atomics into those of the other families. Comparing floats
+// is not comparing their bits, so cmpst_f must not be taken for cmpst.
+var ldsSpellings = strings.NewReplacer("wrxchg_", "swap_", "cmpst_f", "fcmpst_f",
+	"min_i", "smin_i", "max_i", "smax_i", "min_u", "umin_u", "max_u", "umax_u")
 
 func (t *transfer) asAtomic(in *isa.Inst) *transfer {
 	_, name, found := strings.Cut(in.Name, "_atomic_")
 	if !found {
-		name = ldsSpellings.Replace(in.Name)
+		name = ldsSpellings.Replace(strings.Replace(strings.TrimPrefix(in.Name, "ds_"), "_rtn", "", 1))
 	}
 	t.verb, t.size = update, 4*uint64(in.Data[0].Dwords)
 	operation, _, _ := strings.Cut(name, "_")

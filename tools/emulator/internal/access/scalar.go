@@ -7,6 +7,22 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/wave"
 )
 
+// scalarBytes allows for compilers, which widen an aligned scalar load to a dword or to a power of
+// two, and ignore the bytes that they add.
+func scalarBytes(w *wave.Wave, address, size uint64) []byte {
+	if data := w.Memory.Bytes(address, size); data != nil {
+		return data
+	}
+	for meant := size - 1; address%size == 0 && (meant > size/2 || size == 4 && meant > 0); meant-- {
+		if data := w.Memory.Bytes(address, meant); data != nil {
+			padded := bytesOf(&w.Temp[0])[:size]
+			wave.Poison(padded[copy(padded, data):])
+			return padded
+		}
+	}
+	return deviceBytes(w, wave.NoLane, address, size, "scalar load")
+}
+
 func bindScalar(in *isa.Inst) wave.Op {
 	offset := func(w *wave.Wave) uint64 {
 		if in.ScalarOffset.Present() {
@@ -21,7 +37,7 @@ func bindScalar(in *isa.Inst) wave.Op {
 		if count == 0 {
 			return
 		}
-		data := deviceBytes(w, wave.NoLane, address&^3, 4*count, "scalar load")
+		data := scalarBytes(w, address&^3, 4*count)
 		for i := range count {
 			registers[i] = le.Uint32(data[4*i:])
 		}

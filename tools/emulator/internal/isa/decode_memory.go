@@ -52,8 +52,10 @@ func (in *Inst) setAtomicResult(code Code) {
 }
 
 func (in *Inst) decodeMUBUF(e encoding) {
-	in.GLC, in.SCC, in.SLC = e.flag(14), e.flag(15), e.flag(17)
 	data := register(vectorFile(e.flag(55))+e.code(40, 8), in.form.dwords("data0"))
+	if data.Present() || in.Processor == GFX942 { // where these bits also give a cache operation's scope
+		in.GLC, in.SCC, in.SLC = e.flag(14), e.flag(15), e.flag(17)
+	}
 	if !data.Present() {
 		return // it acts on a cache
 	}

@@ -105,6 +105,7 @@ var rareForms = map[string]string{
 	"gfx90a": `
 		global_atomic_cmpswap_x2 v[0:1], v2, v[4:7], s[2:3] glc slc
 		buffer_atomic_add v0, off, s[4:7], s8 glc
+		buffer_wbl2
 		global_load_dword v[2:3], off lds`,
 	"gfx942": `
 		flat_atomic_add v0, v[2:3], v4 offset:8 sc0 nt sc1

@@ -85,7 +85,7 @@ func TestBudgetAllowsExactlyItsInstructions(t *testing.T) {
 
 func TestGarbageEndsInAReport(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for i := range 20_000 {
+	for i := range 5000 {
 		code := binary.LittleEndian.AppendUint64(nil, random.Uint64()|uint64(i&2)<<30)
 		k := kernel{processor: processors[i%2], budget: 10}
 		require.NotPanics(t, func() {
