@@ -1,5 +1,5 @@
-// The device math library against the CPU's long double one. The library promises the precision
-// that OpenCL C asks for, so the limits are those of OpenCL's full profile.
+// The device math library against the CPU's long double one. The limits are those that the
+// library's guide (OCML.md) documents.
 #include <cmath>
 #include <limits>
 
