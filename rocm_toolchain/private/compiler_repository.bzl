@@ -70,9 +70,9 @@ def _compiler_repository_impl(repository_ctx):
         "%{resource_dir}": _find_dir(repository_ctx, "__clang_hip_runtime_wrapper.h").removesuffix("/include"),
         "%{sdk}": repository_ctx.attr.sdk,
         '"%{archs}"': repr(sorted(archs)),
-        '"%{driver_tools}"': repr(_DRIVER_TOOLS),
+        '["%{driver_tools}"]': repr(_DRIVER_TOOLS),
         '"%{optional_flags}"': repr(flags),
-        '"%{tool_files}"': repr(files),
+        '{"%{tool_files}": []}': repr(files),
     }, executable = False)
 
 compiler_repository = repository_rule(

@@ -17,7 +17,7 @@ func TestDownstreamModule(t *testing.T) {
 	t.Run("builds and tests with no warning", func(t *testing.T) {
 		output := m.mustRun(t, build("test", "//...")...)
 		assert.Regexp(t, `//:saxpy_test .*PASSED`, output)
-		assert.Regexp(t, `//:saxpy_cc_test .*PASSED`, output)
+		assert.Regexp(t, `//gpu:gpu_test .*PASSED`, output)
 		assert.NotContains(t, output, "WARNING")
 	})
 	t.Run("asking for a GPU that is not there fails", func(t *testing.T) {

@@ -5,9 +5,9 @@ load("@rules_rocm//rocm_toolchain/private:sdk_program.bzl", "sdk_program")
 
 package(default_visibility = ["//visibility:public"])
 
-DRIVER_TOOLS = "%{driver_tools}"
+DRIVER_TOOLS = ["%{driver_tools}"]
 
-TOOL_FILES = "%{tool_files}"
+TOOL_FILES = {"%{tool_files}": []}
 
 [
     (
