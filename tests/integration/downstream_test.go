@@ -11,7 +11,8 @@ func TestDownstreamModule(t *testing.T) {
 	m := openModule(t, filepath.Join(checkout, "tests/downstream"))
 	// None of these may reach a compile.
 	m.env = []string{"HIP_PATH=/absent", "ROCM_PATH=/absent", "HIP_DEVICE_LIB_PATH=/absent", "CPATH=/absent"}
-	options := []string{"--symlink_prefix=/", "--disk_cache=" + filepath.Join(cacheDir(t), "disk"), "--test_output=errors"}
+	// The sandbox hides /tmp, where the checkout that this module depends on may be.
+	options := []string{"--sandbox_add_mount_pair=/tmp", "--symlink_prefix=/", "--disk_cache=" + filepath.Join(cacheDir(t), "disk"), "--test_output=errors"}
 	build := func(args ...string) []string { return append(args, options...) }
 
 	t.Run("builds and tests with no warning", func(t *testing.T) {
