@@ -1,0 +1,159 @@
+"""fwd and varlen_fwd, with upstream's arguments and results."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor
+
+from flash_attn_rocm import _abi, _call, _options
+
+_forward = _call.Function("forward", _abi.ForwardArgs)
+
+
+def fwd(
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    out: Tensor | None,
+    alibi_slopes: Tensor | None,
+    p_dropout: float,
+    softmax_scale: float,
+    is_causal: bool,
+    window_size_left: int,
+    window_size_right: int,
+    softcap: float,
+    return_softmax: bool,
+    gen: torch.Generator | None,
+    /,
+) -> list[Tensor]:
+    """Returns out, the log-sum-exp, dropout's random bytes, and dropout's seed and offset."""
+    batch, seqlen_q, heads, _ = _options.shape_of("q", q, 4)
+    _, seqlen_k, heads_k, _ = _options.shape_of("k", k, 4)
+    if out is None:
+        out = torch.empty_like(q)
+    lse = q.new_empty((batch, heads, seqlen_q), dtype=torch.float32)
+    args = _abi.ForwardArgs()
+    rng_state = _options.set_dropout(args.dropout, p_dropout, q, gen)
+    random_bytes = None
+    if return_softmax:
+        random_bytes = _new_random_bytes(q, rng_state, (batch, heads, seqlen_q, seqlen_k))
+
+    out_view, lse_view = out, lse
+    sees_all_keys_alike = window_size_left < 0 and alibi_slopes is None and rng_state is None
+    if (
+        seqlen_q == 1
+        and sees_all_keys_alike
+        and 0 < heads_k < heads
+        and heads % heads_k == 0
+        and out.shape == q.shape
+    ):
+        # In decoding, the heads that share keys become one head's queries, and share a workgroup.
+        q, out_view = _heads_as_rows(q, heads_k), _heads_as_rows(out, heads_k)
+        lse_view = lse.view(batch, heads_k, heads // heads_k)
+        is_causal, window_size_right = False, -1
+
+    _options.set_scores(
+        args.scores, softmax_scale, is_causal, window_size_left, window_size_right, softcap
+    )
+    _forward(
+        "fwd",
+        args,
+        q,
+        k=k,
+        v=v,
+        out=out_view,
+        lse=lse_view,
+        alibi_slopes=alibi_slopes,
+        rng_state=rng_state,
+        dropout_bytes=random_bytes,
+    )
+    return _results(out, lse, random_bytes, rng_state)
+
+
+def varlen_fwd(
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    out: Tensor | None,
+    cu_seqlens_q: Tensor,
+    cu_seqlens_k: Tensor,
+    seqused_k: Tensor | None,
+    leftpad_k: Tensor | None,
+    block_table: Tensor | None,
+    alibi_slopes: Tensor | None,
+    max_seqlen_q: int,
+    max_seqlen_k: int,
+    p_dropout: float,
+    softmax_scale: float,
+    zero_tensors: bool,
+    is_causal: bool,
+    window_size_left: int,
+    window_size_right: int,
+    softcap: float,
+    return_softmax: bool,
+    gen: torch.Generator | None,
+    /,
+) -> list[Tensor]:
+    """As fwd, for sequences that are packed end to end."""
+    _options.refuse_leftpad("leftpad_k", leftpad_k)
+    total_q, heads, _ = _options.shape_of("q", q, 3)
+    args = _abi.ForwardArgs()
+    _options.set_longest(args.varlen, max_seqlen_q, max_seqlen_k)
+    _options.set_scores(
+        args.scores, softmax_scale, is_causal, window_size_left, window_size_right, softcap
+    )
+    if out is None:
+        out = torch.empty_like(q)
+    lse = q.new_empty((heads, total_q), dtype=torch.float32)
+    if zero_tensors:
+        out.zero_()
+        lse.fill_(-torch.inf)
+    rng_state = _options.set_dropout(args.dropout, p_dropout, q, gen)
+    random_bytes = None
+    if return_softmax:
+        random_bytes = _new_random_bytes(q, rng_state, (heads, total_q, args.varlen.max_seqlen_k))
+    _forward(
+        "varlen_fwd",
+        args,
+        q,
+        k=k,
+        v=v,
+        out=out,
+        lse=lse,
+        cu_seqlens_q=cu_seqlens_q,
+        cu_seqlens_k=cu_seqlens_k,
+        seqused_k=seqused_k,
+        block_table=block_table,
+        alibi_slopes=alibi_slopes,
+        rng_state=rng_state,
+        dropout_bytes=random_bytes,
+    )
+    return _results(out, lse, random_bytes, rng_state)
+
+
+def _heads_as_rows(tensor: Tensor, heads_k: int) -> Tensor:
+    """Views [batch, 1, heads_k * group, size] as [batch, group, heads_k, size]."""
+    batch, _, heads, size = tensor.shape
+    batch_stride, _, head_stride, last_stride = tensor.stride()
+    group = heads // heads_k
+    return tensor.as_strided(
+        (batch, group, heads_k, size), (batch_stride, head_stride, head_stride * group, last_stride)
+    )
+
+
+def _new_random_bytes(q: Tensor, rng_state: Tensor | None, shape: tuple[int, ...]) -> Tensor:
+    if rng_state is None:
+        raise RuntimeError("return_softmax needs p_dropout > 0")
+    # The kernels skip the bytes of masked scores.
+    return q.new_zeros(shape, dtype=torch.uint8)
+
+
+def _results(
+    out: Tensor, lse: Tensor, random_bytes: Tensor | None, rng_state: Tensor | None
+) -> list[Tensor]:
+    if random_bytes is None:
+        random_bytes = out.new_empty(0)
+    if rng_state is None:
+        # Not left uninitialised: PyTorch's checks expect equal calls to give equal results.
+        rng_state = out.new_zeros(2, dtype=torch.int64)
+    return [out, lse, random_bytes, rng_state]

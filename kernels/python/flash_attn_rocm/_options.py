@@ -1,0 +1,65 @@
+"""Turns upstream's arguments into the C ABI's, which rejects any field that has no effect."""
+
+from __future__ import annotations
+
+import torch
+
+from flash_attn_rocm import _abi
+
+# ctypes would silently wrap a larger number.
+INT32_MAX = 2**31 - 1
+
+
+def shape_of(name: str, tensor: torch.Tensor, rank: int) -> tuple[int, ...]:
+    shape: tuple[int, ...] = tensor.shape
+    if len(shape) != rank:
+        raise RuntimeError(f"{name} has shape {list(shape)}, but must have {rank} dimensions")
+    return shape
+
+
+def set_scores(
+    scores: _abi.Scores, scale: float, causal: bool, left: int, right: int, softcap: float
+) -> None:
+    scores.scale = scale
+    scores.softcap = softcap
+    if left >= 0 or (right >= 0 and not causal):
+        scores.mask = _abi.MASK_WINDOW
+        scores.window_left = min(max(left, -1), INT32_MAX)
+        scores.window_right = 0 if causal else min(max(right, -1), INT32_MAX)
+    elif causal:
+        scores.mask = _abi.MASK_CAUSAL
+
+
+def set_longest(varlen: _abi.Varlen, max_seqlen_q: int, max_seqlen_k: int) -> None:
+    if not (0 <= max_seqlen_q <= INT32_MAX and 0 <= max_seqlen_k <= INT32_MAX):
+        raise RuntimeError(
+            f"max_seqlen_q and max_seqlen_k are {max_seqlen_q} and {max_seqlen_k}, "
+            f"but must be from 0 to {INT32_MAX}"
+        )
+    varlen.max_seqlen_q = max(max_seqlen_q, 1)
+    varlen.max_seqlen_k = max(max_seqlen_k, 1)
+
+
+def set_dropout(
+    dropout: _abi.Dropout,
+    probability: float,
+    q: torch.Tensor,
+    generator: torch.Generator | None,
+    rng_state: torch.Tensor | None = None,
+) -> torch.Tensor | None:
+    """Returns the seed and offset to use, or None without dropout."""
+    dropout.probability = probability
+    if not dropout.probability:
+        return None
+    if rng_state is not None:
+        return rng_state
+    # The host cannot read a generator during graph capture. Drawn on the device, the values are
+    # new in every replay.
+    return q.new_empty(2, dtype=torch.int64).random_(generator=generator)
+
+
+def refuse_leftpad(name: str, leftpad: torch.Tensor | None) -> None:
+    if leftpad is not None:
+        raise RuntimeError(
+            f"{name} is not supported on ROCm: start each sequence's keys at its first row"
+        )
