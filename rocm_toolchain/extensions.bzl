@@ -23,6 +23,7 @@ def _lock_label(module, tag):
 def _rocm_impl(module_ctx):
     # The root module comes first, so its choice of a version's lock, and of the default, wins.
     sdks = {}
+    locks = {}
     for module in module_ctx.modules:
         labels = {}
         for tag in module.tags.sdk:
@@ -37,7 +38,8 @@ def _rocm_impl(module_ctx):
                 ))
             if lock.version not in sdks:
                 sdks[lock.version] = declare_sdk_repositories(lock, label)
-    hub_repository(name = "rocm", sdks = sdks)
+                locks[label] = lock.version
+    hub_repository(name = "rocm", locks = locks, sdks = sdks)
     return module_ctx.extension_metadata(reproducible = True)
 
 rocm = module_extension(

@@ -9,7 +9,14 @@ def _hub_repository_impl(repository_ctx):
         executable = False,
     )
 
+    # Copies, because a module's own lock need not be visible to others.
+    for lock, version in repository_ctx.attr.locks.items():
+        repository_ctx.file("private/{}.json".format(version), repository_ctx.read(lock), executable = False, legacy_utf8 = False)
+
 hub_repository = repository_rule(
     implementation = _hub_repository_impl,
-    attrs = {"sdks": attr.string_dict(doc = "ROCm version to repository prefix, the default first.")},
+    attrs = {
+        "locks": attr.label_keyed_string_dict(doc = "Each SDK's lock, and its ROCm version."),
+        "sdks": attr.string_dict(doc = "ROCm version to repository prefix, the default first."),
+    },
 )

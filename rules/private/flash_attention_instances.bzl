@@ -13,6 +13,9 @@ KernelSetInfo = provider(
     fields = {
         "archs": "list[str]: its architectures.",
         "batches": "list[str]: the keys of its batches.",
+        "dtypes": "list[str]: its element types.",
+        "features": "list[str]: its features.",
+        "head_dims": "list[int]: its head sizes.",
         "table": "File: the C++ source of its instance table.",
     },
 )
@@ -68,7 +71,7 @@ def _flash_attention_instances_impl(ctx):
     )
     return [
         DefaultInfo(files = depset([names])),
-        KernelSetInfo(archs = archs, batches = batches, table = table),
+        KernelSetInfo(archs = archs, batches = batches, dtypes = dtypes, features = features, head_dims = head_dims, table = table),
         OutputGroupInfo(table = depset([table])),
     ]
 

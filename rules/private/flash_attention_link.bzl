@@ -111,6 +111,7 @@ def _flash_attention_link_impl(ctx):
         DefaultInfo(files = depset([library]), runfiles = ctx.runfiles([library])),
         OutputGroupInfo(_validation = depset([audited])),
         _cc_info(ctx, library),
+        ctx.attr.instances[KernelSetInfo],
     ]
 
 flash_attention_link = rule(

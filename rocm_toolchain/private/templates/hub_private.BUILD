@@ -49,3 +49,9 @@ alias(
     name = "cc_toolchain",
     actual = "@{}_compiler//:cc_toolchain".format(DEFAULT),
 )
+
+# The chosen SDK's lock, in a file named for its ROCm version.
+filegroup(
+    name = "lock",
+    srcs = select({":version_" + version: [(version or SDKS.keys()[0]) + ".json"] for version in CHOICES} | {"//conditions:default": []}),
+)

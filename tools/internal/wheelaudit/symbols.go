@@ -1,0 +1,71 @@
+package wheelaudit
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rules-rocm/rules_rocm/tools/internal/linkage"
+	"github.com/rules-rocm/rules_rocm/tools/internal/wheel"
+)
+
+var pythonSymbol = regexp.MustCompile(`^_?Py[A-Z_]`)
+
+// providers are libraries outside the wheel whose symbols can be told by name.
+var providers = []struct{ library, symbol *regexp.Regexp }{
+	{
+		regexp.MustCompile(`^lib(torch|c10|caffe2|shm)\w*\.so$`),
+		regexp.MustCompile(`^(_Z(T[A-Z]|GV|Z)*N?[rVKRO]*(2at|3c10|4c10d|5torch|6caffe2|8pybind11|St)|(_Z\d+)?THP|(aoti_)?torch_)`),
+	},
+	{regexp.MustCompile(`^libamdhip64\.so`), regexp.MustCompile(`^(__)?hip`)},
+	{regexp.MustCompile(`^libpython3`), pythonSymbol},
+}
+
+// checkSymbols finds imports that nothing can define. The linker has seen the definition of any
+// import that has a version.
+func (r *Report) checkSymbols(binaries *wheel.Binaries) {
+	defined := map[string]bool{}
+	for _, file := range binaries.Host {
+		for _, name := range file.Exports {
+			defined[name] = true
+		}
+	}
+	outside := binaries.Outside()
+	for _, file := range binaries.Host {
+		patterns, unknown := outsideSymbols(file.Needed, outside)
+		unchecked := 0
+		for _, symbol := range file.Imports {
+			provided := func(pattern *regexp.Regexp) bool { return pattern.MatchString(symbol.Name) }
+			switch {
+			case symbol.Version != "", defined[symbol.Name], slices.ContainsFunc(patterns, provided):
+			case len(unknown) > 0:
+				unchecked++
+			default:
+				r.fault("symbols", "%s leaves %s undefined, so importing it fails. Link with the code that defines it; "+
+					"-Wl,--no-undefined shows what is missing", file.Path, symbol.Name)
+			}
+		}
+		if unchecked > 0 {
+			r.note("symbols", "%d undefined symbols of %s are not checked: %s may define them", unchecked, file.Path, strings.Join(unknown, " or "))
+		}
+	}
+}
+
+// outsideSymbols returns the patterns of what the interpreter and the needed libraries outside the
+// wheel define, and those libraries of which nothing is known.
+func outsideSymbols(needed, outside []string) (patterns []*regexp.Regexp, unknown []string) {
+	patterns = append(patterns, pythonSymbol)
+	for _, library := range needed {
+		_, isOutside := slices.BinarySearch(outside, library)
+		known := !isOutside || slices.Contains(linkage.GlibcLibraries, library) || slices.Contains(wheel.CompilerLibraries, library)
+		for _, provider := range providers {
+			if provider.library.MatchString(library) {
+				patterns, known = append(patterns, provider.symbol), true
+			}
+		}
+		if !known {
+			unknown = append(unknown, library)
+		}
+	}
+	return patterns, unknown
+}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"encoding/json"
+	"net/url"
+	"strings"
+)
+
+type object = map[string]any
+
+// sdkLock is the part of a lock that the SBOM repeats. The module extension has checked the file.
+type sdkLock struct {
+	Components []struct {
+		Name     string
+		Packages []struct{ Name, Version, SHA256 string }
+	}
+}
+
+// sbom lists the pins in CycloneDX, without the optional time and serial number.
+func sbom(s *spec, version string) ([]byte, error) {
+	var lock sdkLock
+	if err := readJSON(s.Lock, &lock); err != nil {
+		return nil, err
+	}
+	components := []object{}
+	for _, source := range s.Sources {
+		pin := component("pypi", source.Project, source.Version, source.SHA256)
+		if len(source.Patches) > 0 {
+			pin["pedigree"] = object{"notes": "Patched by rules_rocm: " + strings.Join(source.Patches, ", ")}
+		}
+		components = append(components, pin)
+	}
+	for _, part := range lock.Components {
+		if part.Name == "runtime" {
+			continue // It has no part in a build.
+		}
+		for _, p := range part.Packages {
+			pin := component("deb/debian", p.Name, p.Version, p.SHA256)
+			pin["properties"] = []object{{"name": "rules_rocm:sdk_component", "value": part.Name}}
+			components = append(components, pin)
+		}
+	}
+	return json.MarshalIndent(object{
+		"bomFormat":   "CycloneDX",
+		"specVersion": "1.6",
+		"version":     1,
+		"metadata":    object{"component": object{"type": "library", "name": s.Distribution, "version": version}},
+		"components":  components,
+	}, "", "  ")
+}
+
+func component(registry, name, version, sha256 string) object {
+	return object{
+		"type":    "library",
+		"name":    name,
+		"version": version,
+		"purl":    "pkg:" + registry + "/" + url.QueryEscape(name) + "@" + url.QueryEscape(version),
+		"hashes":  []object{{"alg": "SHA-256", "content": sha256}},
+	}
+}
