@@ -4,11 +4,11 @@ load("//rules/private:flash_attention_instances.bzl", "flash_attention_instances
 load("//rules/private:flash_attention_keys.bzl", "DTYPES", "FEATURES", "HEAD_DIMS")
 load("//rules/private:flash_attention_link.bzl", "flash_attention_link")
 
-visibility("private")
+visibility("//tests/...")
 
 # Features multiply a flash_attention_library's batches, so this library names its own. A batch with
 # a feature also needs the one that holds its helper kernels: the same key without that feature.
-_BATCHES = [
+WIDE_BATCHES = [
     "bwd_bf16_d128_padded",
     "bwd_bf16_d256",
     "bwd_fp16_d32",
@@ -44,17 +44,18 @@ _BATCHES = [
     "fwd_splitkv_fp16_d64_padded",
 ]
 
-def wide_kernels(name, **kwargs):
+def wide_kernels(name, batches = WIDE_BATCHES, **kwargs):
     """Builds the part of //kernels:fa2_gfx90a_full that wide_cases_test.go calls.
 
     Args:
       name: The library's name.
+      batches: Its batch keys, for another part.
       **kwargs: Attributes common to all rules.
     """
     flash_attention_instances(
         name = name + "_instances",
         archs = ["gfx90a"],
-        batches = _BATCHES,
+        batches = batches,
         dtypes = DTYPES,
         head_dims = HEAD_DIMS,
         kernel_features = FEATURES,
