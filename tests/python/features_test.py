@@ -21,11 +21,14 @@ def attention(q, k, v, adjust=lambda scores: scores, kept=1):
 
 
 def test_softcap(qkv):
+    # This set's split-KV kernels serve only head sizes that need padding.
+    qkv = [x[..., :24].contiguous() for x in qkv]
+    options = {"softcap": 0.5, "softmax_scale": SCALE}
     expected = attention(*qkv, lambda scores: 0.5 * torch.tanh(scores / 0.5))
-    assert_close(flash_attn.flash_attn_func(*qkv, softcap=0.5), expected)
-    assert_close(flash_attn.flash_attn_with_kvcache(*qkv, softcap=0.5), expected)
+    assert_close(flash_attn.flash_attn_func(*qkv, **options), expected)
+    assert_close(flash_attn.flash_attn_with_kvcache(*qkv, **options), expected)
     packed, cu = (x[0] for x in qkv), int32(0, 40)
-    out = flash_attn.flash_attn_varlen_func(*packed, cu, cu, 40, 40, softcap=0.5)
+    out = flash_attn.flash_attn_varlen_func(*packed, cu, cu, 40, 40, **options)
     assert_close(out, expected[0])
 
 
