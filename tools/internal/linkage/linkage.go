@@ -47,6 +47,12 @@ func Read(data []byte) (linkage *Linkage, err error) {
 	if file.Type == elf.ET_REL || file.Machine == elf.EM_AMDGPU {
 		return linkage, nil
 	}
+	// debug/elf would unpack such a table to any size. No loader reads one.
+	if slices.ContainsFunc(file.Sections, func(s *elf.Section) bool {
+		return s.Type != elf.SHT_PROGBITS && (s.Flags&elf.SHF_COMPRESSED != 0 || strings.HasPrefix(s.Name, ".zdebug"))
+	}) {
+		return nil, errors.New("damaged ELF file: one of its tables is compressed")
+	}
 	// Without a PT_GNU_STACK header the loader assumes an executable stack.
 	linkage.ExecutableStack = !slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool {
 		return p.Type == elf.PT_GNU_STACK && p.Flags&elf.PF_X == 0

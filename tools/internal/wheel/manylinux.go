@@ -46,24 +46,11 @@ func IsManylinuxLibrary(soname string) bool {
 		slices.Contains(otherManylinuxLibraries, soname)
 }
 
-// oldestPolicy returns the glibc of the oldest policy with a symbol version such as GLIBCXX_3.4.21.
-func oldestPolicy(symbolVersion string) Version {
-	family, number, _ := strings.Cut(symbolVersion, "_")
-	version := ParseVersion(number)
+// oldestPolicy returns the glibc of the oldest policy with a version of a family, such as GLIBCXX.
+func oldestPolicy(family string, version Version) Version {
 	for _, p := range policies {
-		newest := Version{2, p.minor}
-		switch family {
-		case "GLIBC":
-		case "GLIBCXX":
-			newest = ParseVersion(p.glibcxx)
-		case "CXXABI":
-			newest = ParseVersion(p.cxxabi)
-		case "GCC":
-			newest = ParseVersion(p.gcc)
-		default:
-			return nil
-		}
-		if !version.After(newest) {
+		newest, known := map[string]string{"GLIBC": fmt.Sprint("2.", p.minor), "GLIBCXX": p.glibcxx, "CXXABI": p.cxxabi, "GCC": p.gcc}[family]
+		if !known || !version.After(ParseVersion(newest)) {
 			return Version{2, p.minor}
 		}
 	}
@@ -73,23 +60,24 @@ func oldestPolicy(symbolVersion string) Version {
 	return Version{2, policies[len(policies)-1].minor + 1}
 }
 
-// SystemFloors returns the oldest glibc that has the symbols which the binaries use, and the glibc of
-// the oldest manylinux policy that has them, which also counts the C++ library's.
-func (b *Binaries) SystemFloors() (glibc, manylinux Floor) {
-	manylinux.Version = Version{2, policies[0].minor}
+// SystemFloors returns the oldest glibc that has the symbols which the binaries use, and the oldest
+// whose distributions also have those of GCC's libraries.
+func (b *Binaries) SystemFloors() (glibc, system Floor) {
 	for _, file := range b.Host {
 		for _, symbol := range file.Imports {
 			if !IsManylinuxLibrary(symbol.Library) {
 				continue
 			}
 			reason := fmt.Sprintf("%s uses %s@%s", file.Path, symbol.Name, symbol.Version)
-			manylinux.raise(oldestPolicy(symbol.Version), reason)
-			if number, found := strings.CutPrefix(symbol.Version, "GLIBC_"); found {
+			if family, number, _ := strings.Cut(symbol.Version, "_"); family == "GLIBC" {
 				glibc.raise(ParseVersion(number), reason)
+			} else {
+				system.raise(oldestPolicy(family, ParseVersion(number)), reason)
 			}
 		}
 	}
-	return glibc, manylinux
+	system.raise(glibc.Version, glibc.Reason)
+	return glibc, system
 }
 
 // Platform returns the widest platform tag that is true of x86-64 binaries.
@@ -100,6 +88,7 @@ func (b *Binaries) Platform() string {
 	if slices.ContainsFunc(b.Outside(), func(library string) bool { return !IsManylinuxLibrary(library) }) {
 		return "linux_x86_64"
 	}
-	_, manylinux := b.SystemFloors()
-	return fmt.Sprintf("manylinux_%d_%d_x86_64", manylinux.Version[0], manylinux.Version[1])
+	_, system := b.SystemFloors()
+	manylinux := oldestPolicy("GLIBC", system.Version)
+	return fmt.Sprintf("manylinux_%d_%d_x86_64", manylinux[0], manylinux[1])
 }

@@ -11,6 +11,7 @@ var (
 	// buildFolders are where people and their tools build. /opt and /usr are not: code may search there.
 	buildFolders = []string{"/home/", "/root/", "/Users/", "/tmp/pip-", "/tmp/build", "/execroot/"}
 	pathStart    = regexp.MustCompile(`^[\w./+~@-]*`)
+	beforeRoot   = regexp.MustCompile(`(^|[^\w./+~@-]|-[IL])$`)
 )
 
 // leakedPath returns a path in a binary that belongs to the machine which built it, or "".
@@ -23,7 +24,7 @@ func leakedPath(data []byte) string {
 			}
 			offset += index
 			// Bazel's folder lies anywhere. The others count at the root only, unlike in "src/root/a.h".
-			atRoot := offset == 0 || len(pathStart.Find(data[offset-1:offset])) == 0
+			atRoot := beforeRoot.Match(data[max(0, offset-2):offset])
 			path := pathStart.Find(data[offset:min(len(data), offset+maxPathSize)])
 			if len(path) > len(folder) && (atRoot || folder == "/execroot/") {
 				return string(path)

@@ -11,6 +11,12 @@ import (
 
 var pythonSymbol = regexp.MustCompile(`^_?Py[A-Z_]`)
 
+// splitGlibcSymbol matches libdl, libpthread, librt and libm. The interpreter has loaded them, so
+// extensions that forget to name them still load.
+var splitGlibcSymbol = regexp.MustCompile(`^(dl(addr1?|close|error|info|m?open|v?sym)|(pthread|sem|clock|timer)_\w+|shm_(open|unlink)|` +
+	`(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p)?|pow|sqrt|cbrt|hypot|erfc?|[lt]gamma|ceil|floor|trunc|l*(round|rint)|` +
+	`nearbyint|nextafter|fm(a|ax|in|od)|remainder)[fl]?)$`)
+
 // providers are libraries outside the wheel whose symbols can be told by name.
 var providers = []struct{ library, symbol *regexp.Regexp }{
 	{
@@ -54,7 +60,7 @@ func (r *Report) checkSymbols(binaries *wheel.Binaries) {
 // outsideSymbols returns the patterns of what the interpreter and the needed libraries outside the
 // wheel define, and those libraries of which nothing is known.
 func outsideSymbols(needed, outside []string) (patterns []*regexp.Regexp, unknown []string) {
-	patterns = append(patterns, pythonSymbol)
+	patterns = append(patterns, pythonSymbol, splitGlibcSymbol)
 	for _, library := range needed {
 		_, isOutside := slices.BinarySearch(outside, library)
 		known := !isOutside || slices.Contains(linkage.GlibcLibraries, library) || slices.Contains(wheel.CompilerLibraries, library)

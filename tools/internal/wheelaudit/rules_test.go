@@ -1,0 +1,54 @@
+package wheelaudit
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rules-rocm/rules_rocm/tools/internal/linkage"
+	"github.com/rules-rocm/rules_rocm/tools/internal/wheel"
+)
+
+func TestOnlySymbolsThatNothingCanDefineAreFaults(t *testing.T) {
+	for _, c := range []struct {
+		library, symbol string
+		faults, notes   int
+	}{
+		{"libtorch_cpu.so", "_ZNK2at10TensorBase8data_ptrIfEEPT_v", 0, 0},
+		{"libc10.so", "_ZTVN3c105ErrorE", 0, 0},
+		{"libc.so.6", "PyModule_Create2", 0, 0},
+		{"libc.so.6", "dladdr", 0, 0},
+		{"libc.so.6", "in_the_wheel", 0, 0},
+		{"libtorch_cpu.so", "_Z17fmha_fwd_appendkvRKN2at6TensorE", 1, 0},
+		{"libc.so.6", "_ZTVN3c105ErrorE", 1, 0},
+		{"librocblas.so.4", "rocblas_sgemm", 0, 1},
+	} {
+		var report Report
+		report.checkSymbols(&wheel.Binaries{Host: []wheel.HostFile{
+			{Path: "a.so", Linkage: &linkage.Linkage{Needed: []string{c.library}, Imports: []linkage.Import{{Name: c.symbol}}}},
+			{Path: "b.so", Linkage: &linkage.Linkage{Exports: []string{"in_the_wheel"}}},
+		}})
+		require.Len(t, report.Faults, c.faults, c.symbol)
+		require.Len(t, report.Notes, c.notes, c.symbol)
+	}
+}
+
+func TestPairsOfTagsThatAnInterpreterAccepts(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"py3", "none"}: true, {"cp311", "cp311"}: true, {"cp313", "cp313t"}: true, {"cp39", "abi3"}: true,
+		{"pp310", "pypy310_pp73"}: true, {"py311", "cp311"}: false, {"cp311", "cp310"}: false, {"3", "none"}: false,
+	} {
+		require.Equal(t, want, isInterpreter(pair[0], pair[1]), pair)
+	}
+}
+
+func TestLeakedPaths(t *testing.T) {
+	for text, want := range map[string]string{
+		"\x00/home/builder/a.cc\x00":          "/home/builder/a.cc",
+		"-I/root/ck/include -O3":              "/root/ck/include",
+		"/cache/1f/execroot/_main/a.cc":       "/execroot/_main/a.cc",
+		"src/root/a.h\x00/opt/rocm\x00/home/": "",
+	} {
+		require.Equal(t, want, leakedPath([]byte(text)))
+	}
+}
