@@ -1,7 +1,7 @@
 """Runs pytest against a flash_attn wheel, with a pinned CPU PyTorch, on the emulator."""
 
-load("@rules_shell//shell:sh_test.bzl", "sh_test")
-load("//rules:defs.bzl", "hip_device_test")
+load("@bazel_skylib//lib:shell.bzl", "shell")
+load("@bazel_skylib//rules:native_binary.bzl", "native_test")
 
 visibility("//tests/...")
 
@@ -17,22 +17,22 @@ def wheel_pytest(name, srcs, wheel, pytorch, data = [], env = {}, args = [], tag
       env: Environment variables.
       args: More arguments for pytest.
       tags: Tags of the test.
-      **kwargs: Passed to hip_device_test.
+      **kwargs: Attributes common to all tests.
     """
     python = "@pytorch_%s//:python" % pytorch
-    sh_test(
-        name = name + "_script",
-        srcs = ["//tests/python:with_wheel.sh"],
-        data = srcs + data + [python, wheel, "//tests/python:cpu_device.py"],
-        env = env | {"PYTHON": "$(rootpath %s)" % python, "WHEEL": "$(rootpath %s)" % wheel},
-        tags = ["manual"],
-    )
-    hip_device_test(
+    script = "//tests/python:with_wheel.sh"
+
+    # native_test expands $(rootpath) in its arguments only.
+    variables = env | {"PYTHON": "$(rootpath %s)" % python, "WHEEL": "$(rootpath %s)" % wheel}
+
+    # Whatever the :device flag says, since only the emulator can use CPU tensors.
+    native_test(
         name = name,
-        test = name + "_script",
-        args = ["-m", "pytest", "-q", "-p", "no:cacheprovider", "--rootdir=."] +
+        src = "//tools/emulator",
+        args = ["env"] + [shell.quote("%s=%s" % item) for item in variables.items()] +
+               ["$(rootpath %s)" % script, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--rootdir=."] +
                ["$(rootpaths %s)" % src for src in srcs] + args,
-        data = srcs,
+        data = srcs + data + [script, python, wheel, "//tests/python:cpu_device.py"],
         # The environment is on this machine only.
         tags = tags + ["no-remote-exec"],
         **kwargs
