@@ -1,8 +1,13 @@
 #!/usr/bin/env bash
-# Runs a pinned Python with a wheel unpacked on its path, beside the tests' own helpers.
+# Runs a Python with a wheel unpacked on its path, beside the tests' own helpers.
 # Usage: PYTHON=... WHEEL=... with_wheel.sh ARGUMENT...
 set -euo pipefail
-python=$(readlink -f "${PYTHON:?}")
+python=${PYTHON:?}
+# One from the runfiles finds its environment by its real path. The link of a user's virtual
+# environment must not be followed.
+if [[ $python == ../* ]]; then
+  python=$(readlink -f "$python")
+fi
 site=$(mktemp -d -p "${TEST_TMPDIR:-${TMPDIR:-/tmp}}")
 trap 'rm -rf "$site"' EXIT
 

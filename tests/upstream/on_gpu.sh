@@ -8,8 +8,5 @@ if ! "${PYTHON:-false}" -c 'import einops, pytest, torch, triton; assert torch.v
   exit 1
 fi
 tests=$(dirname "${UPSTREAM_TESTS%% *}")
-# with_wheel.sh follows links, which would lead out of a virtual environment.
-printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$PYTHON" >"$TEST_TMPDIR/python"
-chmod +x "$TEST_TMPDIR/python"
-PYTHON=$TEST_TMPDIR/python exec tests/python/with_wheel.sh \
+exec tests/python/with_wheel.sh \
   -m pytest -q -p no:cacheprovider --rootdir="$tests" "$tests/test_flash_attn_ck.py" "$@"
