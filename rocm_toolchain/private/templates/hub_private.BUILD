@@ -33,7 +33,6 @@ CHOICES = {"": DEFAULT} | SDKS
             "llvm-mc",
             "llvm-nm",
             "llvm-objdump",
-            "llvm-readelf",
         ],
         "hip": [
             "hip_headers",
