@@ -32,7 +32,7 @@ func newBatch(p *plan.Plan, key string) *batchResult {
 	instances := p.Batches[key].Instances
 	b := &batchResult{Key: key, Family: plan.Family(key), Instances: len(instances), ours: p.Needed(p.Linked(key)...)}
 	for _, instance := range instances {
-		b.upstream = append(b.upstream, p.UpstreamAction(instance, p.Archs))
+		b.upstream = append(b.upstream, p.UpstreamAction(instance, p.Archs, instance))
 	}
 	return b
 }

@@ -62,7 +62,7 @@ func TestOnlyWorseOrUnmatchedKernelsFail(t *testing.T) {
 func TestLibrariesShareCompilesButEachPaysForThem(t *testing.T) {
 	f := newFake(t, "ROOMY", "ROOMY")
 	var result costResult
-	f.runJSON(&result, "cost", "small", "large")
+	f.runJSON(&result, "cost", "--unit-runs=2", "small", "large")
 	require.Len(t, f.compiled(), 2+1+4*2+2, "headers, host object, batches and links")
 	small, large := result.Libraries[0], result.Libraries[1]
 	require.Equal(t, []string{"HipBundle", "HipDevice", "HipHost", "HipPrecompile", "Link"}, slices.Sorted(maps.Keys(small.CPUSecondsByMnemonic)))
@@ -72,7 +72,8 @@ func TestLibrariesShareCompilesButEachPaysForThem(t *testing.T) {
 	for _, seconds := range large.CPUSecondsByMnemonic {
 		total += seconds
 	}
-	require.InEpsilon(t, total/result.Unit.CPUSeconds, large.Units, 1e-9)
+	require.Len(t, result.UnitRuns, 2)
+	require.InEpsilon(t, total/((result.UnitRuns[0]+result.UnitRuns[1])/2), large.Units, 1e-9)
 }
 
 func TestBadInputIsRefusedBeforeAnyCompile(t *testing.T) {
@@ -81,9 +82,10 @@ func TestBadInputIsRefusedBeforeAnyCompile(t *testing.T) {
 	for message, args := range map[string][]string{
 		`large has no batch "fwd"`:                    {"--library=large", "--batch=fwd"},
 		"give from 2 (one of each family) to 4 (all)": {"--library=large", "--batches=1"},
-		"--jobs is 0":                {"--jobs=0"},
-		"for the commands of absent": {"cost", "large", "absent"},
-		"has version 2, not 1":       {"--library=small"},
+		"--unit-runs is 0":                            {"cost", "--unit-runs=0"},
+		"--jobs is 0":                                 {"--jobs=0"},
+		"for the commands of absent":                  {"cost", "large", "absent"},
+		"has version 2, not 1":                        {"--library=small"},
 	} {
 		_, err := f.run(args...)
 		require.ErrorContains(t, err, message)

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/rules-rocm/rules_rocm/tools/bench/internal/plan"
 	"github.com/rules-rocm/rules_rocm/tools/bench/internal/replay"
@@ -11,7 +13,8 @@ import (
 const (
 	unitInstance = "fmha_fwd_d128_bf16_batch_b128x128x32x128x32x128_r4x1x1_r4x1x1_w32x32x16_w32x32x16_" +
 		"qr_async_vr_psddv_nlogits_nbias_mask_lse_ndropout_nskip_nsquant"
-	unitArch = "gfx90a"
+	unitArch    = "gfx90a"
+	maxUnitRuns = 100
 )
 
 // costResult is public as JSON: see docs/build-cost.md.
@@ -20,6 +23,7 @@ type costResult struct {
 	Jobs           int            `json:"jobs"`
 	UnitInstance   string         `json:"unit_instance"`
 	Unit           cost           `json:"unit"`
+	UnitRuns       []float64      `json:"unit_runs_cpu_seconds"`
 	Libraries      []*libraryCost `json:"libraries"`
 	ElapsedSeconds float64        `json:"elapsed_seconds"`
 }
@@ -33,7 +37,10 @@ type libraryCost struct {
 	CPUSecondsByMnemonic map[string]float64 `json:"cpu_seconds_by_mnemonic"`
 }
 
-func (s *session) costLibraries(ctx context.Context, libraries []string) error {
+func (s *session) costLibraries(ctx context.Context, libraries []string, unitRuns int) error {
+	if unitRuns < 1 || unitRuns > maxUnitRuns {
+		return fmt.Errorf("--unit-runs is %d; give from 1 to %d", unitRuns, maxUnitRuns)
+	}
 	var (
 		plans   []*plan.Plan
 		actions []*replay.Action
@@ -45,9 +52,13 @@ func (s *session) costLibraries(ctx context.Context, libraries []string) error {
 		}
 		plans, actions = append(plans, p), append(actions, p.Needed(p.Library)...)
 	}
-	// The unit goes first, so that it runs on a machine as busy as it is for the rest.
-	unit := plans[0].UpstreamAction(unitInstance, []string{unitArch})
-	actions = append([]*replay.Action{unit}, actions...)
+	// The unit's runs are spread among the rest, to meet the same load.
+	actions = replay.Distinct(actions)
+	units := make([]*replay.Action, unitRuns)
+	for i := range units {
+		units[i] = plans[0].UpstreamAction(unitInstance, []string{unitArch}, fmt.Sprintf("unit_%d", i+1))
+		actions = slices.Insert(actions, (len(actions)-i)*(2*i+1)/(2*unitRuns)+i, units[i])
+	}
 	if s.dryRun {
 		return s.list(actions)
 	}
@@ -56,8 +67,11 @@ func (s *session) costLibraries(ctx context.Context, libraries []string) error {
 		return err
 	}
 	result := &costResult{FormatVersion: formatVersion, Jobs: s.jobs, UnitInstance: unitInstance, ElapsedSeconds: s.elapsed.Seconds()}
-	result.Unit.Usage = s.usage[unit.ID()]
-	if result.Unit.SizeBytes, err = s.size(unit.ID()); err != nil {
+	for _, unit := range units {
+		result.Unit.Add(s.usage[unit.ID()], 1/float64(unitRuns))
+		result.UnitRuns = append(result.UnitRuns, s.usage[unit.ID()].CPUSeconds)
+	}
+	if result.Unit.SizeBytes, err = s.size(units[0].ID()); err != nil {
 		return err
 	}
 	for _, p := range plans {

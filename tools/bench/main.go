@@ -38,8 +38,9 @@ func exitStatus(err error) int {
 
 func newCommand() *cobra.Command {
 	var (
-		s      session
-		choice sampleChoice
+		s        session
+		choice   sampleChoice
+		unitRuns int
 	)
 	root := &cobra.Command{
 		Use:               "bench",
@@ -67,15 +68,17 @@ func newCommand() *cobra.Command {
 	flags.StringVar(&s.bazel.Program, "bazel", defaultBazel(), "the program that runs Bazel")
 	flags.StringArrayVar(&s.bazel.Flags, "bazel-flag", nil, "a flag for bazel build; may be repeated")
 
-	root.AddCommand(&cobra.Command{
+	whole := &cobra.Command{
 		Use:   "cost [LIBRARY...]",
 		Short: "Build whole libraries, and give their cost in upstream files",
 		RunE: func(command *cobra.Command, libraries []string) error {
 			if len(libraries) == 0 {
 				libraries = []string{"@rules_rocm//tools/bench:serving", "@rules_rocm//kernels:fa2_gfx90a"}
 			}
-			return s.within(command, func(ctx context.Context) error { return s.costLibraries(ctx, libraries) })
+			return s.within(command, func(ctx context.Context) error { return s.costLibraries(ctx, libraries, unitRuns) })
 		},
-	})
+	}
+	whole.Flags().IntVar(&unitRuns, "unit-runs", 3, "how often to compile the upstream file, whose mean is the unit")
+	root.AddCommand(whole)
 	return root
 }

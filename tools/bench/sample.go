@@ -66,18 +66,18 @@ func (s *session) compareSample(ctx context.Context, choice sampleChoice) error 
 	if len(choice.keys) == 0 {
 		result.Seed = &choice.seed
 	}
-	// Our commands come first: they are the ones that change, so a failure shows early.
-	var ours, upstream []*replay.Action
+	// The sides take turns, so that a change in the machine's load falls on both.
+	var actions []*replay.Action
 	for _, key := range keys {
 		b := newBatch(p, key)
 		result.Batches = append(result.Batches, b)
-		ours, upstream = append(ours, b.ours...), append(upstream, b.upstream...)
+		actions = slices.Concat(actions, b.ours, b.upstream)
 	}
 	if s.dryRun {
-		return s.list(slices.Concat(ours, upstream))
+		return s.list(actions)
 	}
 	sharing := p.Sharing()
-	err = s.measure(ctx, slices.Concat(ours, upstream), func() error {
+	err = s.measure(ctx, actions, func() error {
 		for _, b := range result.Batches {
 			if b.Kernels != nil || !s.haveRun(b.ours) || !s.haveRun(b.upstream) {
 				continue

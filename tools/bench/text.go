@@ -109,7 +109,7 @@ func (r *costResult) text() string {
 		}
 		totals = append(totals, fmt.Sprintf("%s\t%d\t%s\t%.2f", l.Library, l.Instances, l.cells(), l.Units))
 	}
-	return table(steps) + table(totals) + elapsed(r.ElapsedSeconds, r.Jobs)
+	return table(steps) + table(totals) + fmt.Sprintf("The unit is the mean of %.1f CPU s.\n", r.UnitRuns) + elapsed(r.ElapsedSeconds, r.Jobs)
 }
 
 func elapsed(seconds float64, jobs int) string {

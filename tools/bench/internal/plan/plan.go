@@ -102,9 +102,9 @@ func (b *Batch) outputs() []string {
 	return append(slices.Clone(b.CodeObjects), b.HostObject)
 }
 
-// UpstreamAction compiles one file of CK's generator as flash-attention's setup.py does.
-func (p *Plan) UpstreamAction(instance string, archs []string) *replay.Action {
-	source, output := path.Join(p.InstanceDir, instance+".cpp"), "upstream/"+instance+".o"
+// UpstreamAction compiles one file of CK's generator as flash-attention's setup.py does, to NAME.o.
+func (p *Plan) UpstreamAction(instance string, archs []string, name string) *replay.Action {
+	source, output := path.Join(p.InstanceDir, instance+".cpp"), "upstream/"+name+".o"
 	a := p.Upstream.Action
 	a.Mnemonic, a.Generated, a.Outputs, a.Argv = "Upstream", []string{source}, []string{output}, slices.Clone(a.Argv)
 	for _, arch := range archs {
