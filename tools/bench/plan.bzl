@@ -109,7 +109,7 @@ def _plan_impl(target, ctx):
         },
         "index": index.path,
         "instance_dir": instances.path,
-        "label": str(target.label).removeprefix("@@"),
+        "label": str(target.label) if target.label.repo_name else str(target.label).lstrip("@"),
         "library": libraries[0].path,
         "upstream": {"argv": upstream.argv, "env": upstream.env, "source_set": source_set(tuple(_paths(upstream.inputs)))},
         "version": _FORMAT_VERSION,
