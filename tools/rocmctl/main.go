@@ -1,4 +1,4 @@
-// Command rocmctl pins ROCm SDKs, audits wheels, and inspects and emulates ROCm binaries. See docs/rocmctl.md.
+// Command rocmctl pins ROCm SDKs, audits wheels, checks builds, and inspects and emulates ROCm binaries. See docs/rocmctl.md.
 package main
 
 import (
@@ -18,14 +18,14 @@ func main() {
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:               "rocmctl",
-		Short:             "Pin ROCm SDKs, audit wheels, and inspect and emulate ROCm binaries",
+		Short:             "Pin ROCm SDKs, audit wheels, check builds, and inspect and emulate ROCm binaries",
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 		PersistentPreRunE: func(*cobra.Command, []string) error { return enterCallersDirectory() },
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(newAuditCommand(), newEmulateCommand(), newInspectCommand(), newLockCommand())
+	root.AddCommand(newAuditCommand(), newEmulateCommand(), newInspectCommand(), newLockCommand(), newReproCommand())
 	return root
 }
 

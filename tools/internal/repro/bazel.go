@@ -1,0 +1,108 @@
+package repro
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// stopDelay is the time that an interrupted Bazel gets to stop its actions.
+const stopDelay = 20 * time.Second
+
+// findBazel returns the absolute path of the program to build with.
+func findBazel(chosen, checkout string) (string, error) {
+	candidates := []string{filepath.Join(checkout, "tools/bazel"), "bazel"}
+	if chosen != "" {
+		candidates = []string{chosen}
+	}
+	for _, candidate := range candidates {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return filepath.Abs(path)
+		}
+	}
+	return "", fmt.Errorf("cannot run %s; name Bazel or rules_rocm's tools/bazel with --bazel", strings.Join(candidates, " or "))
+}
+
+// bazel runs in batch mode, which leaves no server behind.
+func (c *check) bazel(ctx context.Context, s setting, stdout io.Writer, args ...string) error {
+	command := exec.CommandContext(ctx, c.Bazel, append([]string{"--batch", "--output_base=" + s.outputBase()}, args...)...)
+	command.Dir = filepath.Join(s.copies(), c.Dir)
+	command.Env = s.environment(command.Environ())
+	command.Stdout, command.Stderr = stdout, c.Progress
+	command.SysProcAttr = processAs(s.uid)
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGINT) }
+	command.WaitDelay = stopDelay
+	err := command.Run()
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	return err
+}
+
+// findDownloads returns the caller's repository cache, which holds only files named by their hash.
+func (c *check) findDownloads(ctx context.Context, s setting) (string, error) {
+	var answer strings.Builder
+	if err := c.bazel(ctx, s, &answer, "info", "--disk_cache=", "--remote_cache=", "--remote_executor=", "repository_cache"); err != nil {
+		return "", fmt.Errorf("%s info: %w", c.Bazel, err)
+	}
+	if path := strings.TrimSpace(answer.String()); filepath.IsAbs(path) {
+		return path, nil
+	}
+	return "", nil
+}
+
+func (c *check) cacheFlags() []string {
+	if len(c.Cached) == 0 {
+		return []string{"--disk_cache=", "--remote_cache="}
+	}
+	return []string{"--remote_download_all", "--modify_execution_info=(?!(" + strings.Join(c.Cached, "|") + ")$).*=+no-cache"}
+}
+
+func (c *check) build(ctx context.Context, s setting, downloads string) (built record, err error) {
+	log, events := filepath.Join(s.folder, "execution.log"), filepath.Join(s.folder, "events.json")
+	// Later flags win: the caller's may move the downloads, but not bring back a cache.
+	args := slices.Concat(
+		[]string{"--output_user_root=" + filepath.Join(s.folder, "root"), "build", "--repository_cache=" + downloads},
+		c.BuildFlags,
+		c.cacheFlags(),
+		[]string{
+			"--remote_executor=", fmt.Sprint("--jobs=", s.jobs), "--experimental_convenience_symlinks=ignore",
+			"--action_env=" + timeZoneVariable, "--host_action_env=" + timeZoneVariable,
+			"--execution_log_binary_file=" + log, "--noexecution_log_sort", "--build_event_json_file=" + events, "--",
+		},
+		c.Targets,
+	)
+	if err := c.bazel(ctx, s, c.Progress, args...); err != nil {
+		return built, err
+	}
+	if built.actions, err = readFile(log, readActions); err != nil {
+		return built, err
+	}
+	for _, a := range built.actions {
+		if a.cached && !slices.Contains(c.Cached, a.mnemonic) {
+			return built, fmt.Errorf("%s came from a cache, so it cannot be checked; run without --cached", a)
+		}
+	}
+	built.outputs, err = readFile(events, readOutputs)
+	if err == nil && len(built.actions)+len(built.outputs) == 0 {
+		err = errors.New("nothing was built; name a target that has outputs")
+	}
+	return built, err
+}
+
+func readFile[T any](path string, read func(io.Reader) ([]T, error)) ([]T, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return read(file)
+}
