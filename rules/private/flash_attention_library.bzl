@@ -2,6 +2,7 @@
 
 load(":flash_attention_instances.bzl", "flash_attention_instances")
 load(":flash_attention_link.bzl", "flash_attention_link")
+load(":flash_attention_request.bzl", "REQUEST_SUFFIX", "flash_attention_request")
 
 visibility("//...")
 
@@ -20,16 +21,10 @@ def flash_attention_library(name, *, dtypes, head_dims, archs = [], features = [
         "alibi", "dropout", "softcap" and "deterministic".
       **kwargs: Attributes common to all rules, such as `visibility` and `tags`.
     """
+    kernel_set = {"archs": archs, "dtypes": dtypes, "head_dims": head_dims, "kernel_features": features}
 
     # A target of its own, because depending on the library in any way runs its audit, and so
     # compiles it.
-    flash_attention_instances(
-        name = name + "_instances",
-        archs = archs,
-        dtypes = dtypes,
-        head_dims = head_dims,
-        kernel_features = features,
-        library = name,
-        **kwargs
-    )
+    flash_attention_instances(name = name + "_instances", library = name, **(kernel_set | kwargs))
     flash_attention_link(name = name, instances = name + "_instances", **kwargs)
+    flash_attention_request(name = name + REQUEST_SUFFIX, **(kernel_set | kwargs))

@@ -10,7 +10,7 @@ WHEEL_ATTRS = {
 }
 
 def min_runtime(ctx):
-    """Returns the oldest ROCm that must load the wheel, such as "6.1"."""
+    """Returns the oldest ROCm that must load the result, such as "6.1"."""
     return "%d.%d" % find_hip_toolchain(ctx).min_runtime
 
 def below_packages(targets):
@@ -30,13 +30,15 @@ def _by_path(ctx, placed):
             fail("{}: {} and {} would both be '{}' in the wheel. Rename one.".format(ctx.label, files[path].short_path, file.short_path, path))
     return {path: file.path for path, file in files.items()}
 
-def build_wheel(ctx, *, files, license_files, **metadata):
+def build_wheel(ctx, *, files, license_files, lock, oldest_runtime, **metadata):
     """Builds and audits a wheel, in a folder because its name is known only once its code is read.
 
     Args:
-      ctx: the context of a rule with WHEEL_ATTRS and the HIP toolchain.
+      ctx: the context of a rule with WHEEL_ATTRS.
       files: (path in the wheel, File) pairs.
       license_files: (path among the wheel's licences, File) pairs.
+      lock: the lock of the SDK that compiled its code.
+      oldest_runtime: the oldest ROCm that must load it.
       **metadata: the other fields of the spec in //tools/wheel.
 
     Returns:
@@ -47,13 +49,13 @@ def build_wheel(ctx, *, files, license_files, **metadata):
         metadata,
         files = _by_path(ctx, files),
         license_files = _by_path(ctx, license_files),
-        lock = ctx.file._lock.path,
+        lock = lock.path,
     )))
     folder = ctx.actions.declare_directory(ctx.label.name)
     ctx.actions.run(
         executable = ctx.executable._wheel,
         arguments = ["build", spec.path, folder.path],
-        inputs = [spec, ctx.file._lock] + [file for _, file in files + license_files],
+        inputs = [spec, lock] + [file for _, file in files + license_files],
         outputs = [folder],
         mnemonic = "RocmWheel",
         progress_message = "Packing the wheel %{label}",
@@ -62,7 +64,7 @@ def build_wheel(ctx, *, files, license_files, **metadata):
     report = ctx.actions.declare_file("audit.txt", sibling = spec)
     ctx.actions.run(
         executable = ctx.executable._wheel,
-        arguments = ["audit", folder.path, min_runtime(ctx), report.path],
+        arguments = ["audit", folder.path, oldest_runtime, report.path],
         inputs = [folder],
         outputs = [report],
         mnemonic = "RocmWheelAudit",
@@ -87,6 +89,8 @@ def _rocm_wheel_impl(ctx):
         files = below_packages(ctx.attr.srcs) + [(path, _shared_library(ctx, target)) for target, path in ctx.attr.libraries.items()],
         license = ctx.attr.license,
         license_files = below_packages(ctx.attr.license_files),
+        lock = ctx.file._lock,
+        oldest_runtime = min_runtime(ctx),
         requires = ctx.attr.requires,
         requires_python = ctx.attr.requires_python,
         summary = ctx.attr.summary,
