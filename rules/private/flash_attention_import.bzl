@@ -13,11 +13,14 @@ load(":unpacked_packages.bzl", "UnpackedPackagesInfo")
 visibility("//...")
 
 def attention_cc_info(ctx, library):
-    """Returns the CcInfo of an attention library.
+    """Lets cc rules and cgo use an attention library.
 
     Args:
       ctx: the context of a rule with the C++ toolchain and fragment, and `_public_headers`.
       library: the shared library.
+
+    Returns:
+      A CcInfo with the library and the header.
     """
     cc_toolchain = find_cc_toolchain(ctx)
     library_to_link = cc_common.create_library_to_link(

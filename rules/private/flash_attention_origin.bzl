@@ -42,11 +42,14 @@ def kernels_of(source):
     return {name: getattr(source, name) for name in ["archs", "dtypes", "features", "head_dims"]}
 
 def find_origin(ctx, min_runtime):
-    """Returns the OriginInfo of `library`.
+    """Says how `library` was built, by this build or by the one that packed it.
 
     Args:
       ctx: the context of a rule with LIBRARY_ATTRS.
       min_runtime: the oldest ROCm that loads what this configuration compiles.
+
+    Returns:
+      An OriginInfo.
     """
     library = ctx.attr.library
     if OriginInfo in library:
