@@ -69,8 +69,11 @@ func (m *module) write(t *testing.T, name, content string) {
 	require.NoError(t, os.WriteFile(filepath.Join(m.dir, name), []byte(content), 0o644))
 }
 
-func (m *module) run(args ...string) (string, error) {
-	command := exec.Command(filepath.Join(checkout, "tools/bazel"), append([]string{"--output_base=" + m.outputBase}, args...)...)
+func (m *module) command(args ...string) *exec.Cmd {
+	if m.outputBase != "" {
+		args = append([]string{"--output_base=" + m.outputBase}, args...)
+	}
+	command := exec.Command(filepath.Join(checkout, "tools/bazel"), args...)
 	command.Dir = m.dir
 	for _, variable := range os.Environ() {
 		// Bazel acts differently when it believes that it runs inside a test.
@@ -79,7 +82,11 @@ func (m *module) run(args ...string) (string, error) {
 		}
 	}
 	command.Env = append(command.Env, m.env...)
-	output, err := command.CombinedOutput()
+	return command
+}
+
+func (m *module) run(args ...string) (string, error) {
+	output, err := m.command(args...).CombinedOutput()
 	return string(output), err
 }
 

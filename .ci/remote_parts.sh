@@ -1,0 +1,21 @@
+# shellcheck shell=bash
+# The parts of .ci/full that show the same bytes everywhere. docs/remote.md says what each checks.
+
+# Labels joined by commas. $RULES_ROCM_FULL_TARGETS replaces those of whichever part is run.
+readonly smallest_kernel_set=//kernels:fa2_test_gfx942,//tests/integration:smallest_wheel
+readonly readme_targets=//kernels:fa2_gfx90a,//kernels:wheel_gfx90a
+readonly two_hip_libraries=//tests/wheel:libcompressed.so,//tests/wheel:libversion_6.so
+
+# check_full_tests TEST_REGEX TARGETS [FLAG...]
+check_full_tests() {
+  check_each '^ *--- PASS' '^ *--- FAIL' \
+    tools/bazel run --noshow_progress --test_timeout=86400 //tests/integration:full_test -- \
+    -test.v -test.timeout=0 -test.run="$1" -targets="${RULES_ROCM_FULL_TARGETS:-$2}" "${@:3}"
+}
+
+part_remote() { check_full_tests TestRemoteExecution "$smallest_kernel_set"; }
+part_kill() { check_full_tests TestKilledBuild "$two_hip_libraries"; }
+part_checkout() { check_full_tests TestSecondCheckout "$readme_targets"; }
+
+# Go's own slow steps come from the cache here; the part "remote" builds them afresh.
+part_repro() { check_full_tests TestRepro "$smallest_kernel_set" -cached=GoStdlib,GoToolchainBinaryBuild; }
