@@ -16,6 +16,8 @@ _OPTIONAL_FLAGS = [
     "-mllvm --lsr-drop-solution=1",
     "-mllvm -amdgpu-coerce-illegal-types=1",
     "-mllvm -amdgpu-function-calls=false",
+    "-mllvm -amdgpu-sched-strategy=iterative-minreg",
+    "-mllvm -disable-machine-licm",
     "-mllvm -enable-post-misched=0",
 ]
 

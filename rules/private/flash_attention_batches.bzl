@@ -4,8 +4,8 @@ Libraries pick from the outputs: what none asks for never runs, and what two ask
 """
 
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE")
-load(":flash_attention_compile.bzl", "CK_HEADERS", "ck_flags", "compile_optimised")
-load(":flash_attention_keys.bzl", "ARCHS")
+load(":flash_attention_compile.bzl", "CK_HEADERS", "ck_flags", "compile_optimised", "spill_flags")
+load(":flash_attention_keys.bzl", "ARCHS", "seed_key")
 load(":flash_attention_sources.bzl", "BatchSourcesInfo")
 
 visibility("//...")
@@ -20,55 +20,74 @@ BatchesInfo = provider(
 
 BATCHES = attr.label(default = "//kernels/private:batches", providers = [BatchesInfo])
 
-# By default this family truncates its fp16 weights, which biases the output towards zero.
-_ROUND_FP16_WEIGHTS = ["-DCK_TILE_FMHA_FLOAT_TO_FLOAT16_RTN=1"]
+def _precompile(ctx, path, src, headers, **kwargs):
+    """Returns the arguments and the inputs of a compile that starts from `src`, precompiled."""
+    output = ctx.actions.declare_file("{}/{}.pch".format(ctx.label.name, path))
+    compile_optimised(ctx, src = src, output = output, inputs = headers, cuid = "precompiled", **kwargs)
+    return struct(
+        copts = ["-Xclang", "-include-pch", "-Xclang", output],
+        inputs = depset([output, src], transitive = [headers]),
+    )
 
-def _patched_headers(ctx, key):
-    """Returns the patched copies of CK's headers that change a batch's device code."""
-    combines = key.startswith("fwd_splitkv") and not key.endswith(("_alibi", "_softcap"))
-    is_used = {
-        "bfloat16.hpp": "_bf16_" in key,
-        "block_fmha_bwd_dq_dk_dv_pipeline_kr_ktr_vr_iglp.hpp": key.startswith("bwd") and "_padded" not in key,
-        "block_fmha_fwd_splitkv_combine_pipeline.hpp": combines,
-        "block_fmha_fwd_splitkv_combine_pipeline_default_policy.hpp": combines,
+def _direction(key):
+    return "bwd" if key.startswith("bwd") else "fwd"
+
+def _compile_all(ctx, folder, extension, *, seeds, copts, copts_of = lambda key: [], **kwargs):
+    """Declares every batch's compile for the host or one architecture, and returns them by key."""
+    ck_headers = [ctx.attr._ck_headers[DefaultInfo].files, ctx.attr._patched_ck_headers[DefaultInfo].files]
+    launchers = {"bwd": ctx.file.backward_launcher, "fwd": ctx.file.forward_launcher}
+    headers = {name: depset([launcher] + ctx.files.hdrs, transitive = ck_headers) for name, launcher in launchers.items()}
+    precompiled = {
+        name: _precompile(ctx, folder + "/" + name, src, headers[_direction(name)], copts = copts, **kwargs)
+        for name, src in (launchers | seeds).items()
     }
-    return [header for header in ctx.files._patched_ck_headers if is_used[header.basename]]
+    outputs = {}
+    for key, src in ctx.attr.sources[BatchSourcesInfo].sources.items():
+        header = precompiled.get(seed_key(key)) or precompiled[_direction(key)]
+        outputs[key] = ctx.actions.declare_file("{}/{}/{}.{}".format(ctx.label.name, folder, key, extension))
+        compile_optimised(ctx, src = src, output = outputs[key], cuid = key, copts = copts + copts_of(key) + header.copts, inputs = header.inputs, **kwargs)
+    return outputs
 
 def _flash_attention_batches_impl(ctx):
-    ck_headers = ctx.attr._ck_headers[DefaultInfo].files
-    forward_headers = depset(ctx.files.forward_hdrs, transitive = [ck_headers])
-    backward_headers = depset(ctx.files.backward_hdrs, transitive = [ck_headers])
-    host_flags, device_flags = ck_flags(ctx, "host"), ck_flags(ctx, "device")
-    patched_flags = ["-isystem{}/patched".format(ctx.attr._patched_ck_headers.label.workspace_root)] + device_flags
-    host_objects, code_objects = {}, {}
-    for key, source in ctx.attr.sources[BatchSourcesInfo].sources.items():
-        unit = {
-            "cuid": key,
-            "inputs": backward_headers if key.startswith("bwd") else forward_headers,
-            "src": source,
-        }
-        output = ctx.actions.declare_file("{}/host/{}.o".format(ctx.label.name, key))
-        compile_optimised(ctx, output = output, mode = "host", copts = host_flags, **unit)
-        host_objects[key] = output
-        patched = _patched_headers(ctx, key)
-        unit["copts"] = (patched_flags if patched else device_flags) + (_ROUND_FP16_WEIGHTS if key.startswith("fwd_fp16") else [])
-        unit["inputs"] = depset(patched, transitive = [unit["inputs"]])
-        for arch in ARCHS:
-            output = ctx.actions.declare_file("{}/{}/{}.hsaco".format(ctx.label.name, arch, key))
-            compile_optimised(ctx, output = output, mode = "device", archs = [arch], memory_gb = 2, **unit)
-            code_objects[key, arch] = output
+    patched = ["-isystem{}/patched".format(ctx.attr._patched_ck_headers.label.workspace_root)]
+    code_objects = {}
+    for arch in ARCHS:
+        compiled = _compile_all(
+            ctx,
+            arch,
+            "hsaco",
+            archs = [arch],
+            copts = patched + ck_flags(ctx, "device"),
+            copts_of = lambda key: spill_flags(ctx, key),
+            memory_gb = 2,
+            mode = "device",
+            seeds = ctx.attr.sources[BatchSourcesInfo].seeds,
+        )
+        code_objects.update({(key, arch): file for key, file in compiled.items()})
+
+    # The host never instantiates a kernel's body, so it has no use for seeds.
+    host_objects = _compile_all(ctx, "host", "o", copts = patched + ck_flags(ctx, "host"), mode = "host", seeds = {})
     return [BatchesInfo(code_objects = code_objects, host_objects = host_objects)]
+
+# The kernels are the same in every compilation mode, so all modes share one output folder.
+_default_mode = transition(
+    implementation = lambda _settings, _attr: {"//command_line_option:compilation_mode": "fastbuild"},
+    inputs = [],
+    outputs = ["//command_line_option:compilation_mode"],
+)
 
 flash_attention_batches = rule(
     doc = "Declares every batch's compiles. It has no default output.",
     implementation = _flash_attention_batches_impl,
     attrs = {
-        "backward_hdrs": attr.label_list(allow_files = True, doc = "What backward batches include, besides CK."),
-        "forward_hdrs": attr.label_list(allow_files = True, doc = "What all other batches include, besides CK."),
+        "backward_launcher": attr.label(allow_single_file = True, doc = "The header that backward batches include."),
+        "forward_launcher": attr.label(allow_single_file = True, doc = "The header that all other batches include."),
+        "hdrs": attr.label_list(allow_files = True, doc = "What those two include, besides CK."),
         "sources": attr.label(providers = [BatchSourcesInfo]),
         "_ck_headers": CK_HEADERS,
         "_patched_ck_headers": attr.label(default = "@flash_attention//:patched_ck_headers"),
     },
+    cfg = _default_mode,
     toolchains = [HIP_TOOLCHAIN_TYPE],
 )
 

@@ -16,6 +16,8 @@ _CK_INCLUDES = [
 _CK_DEFINES = [
     "-DCK_TILE_FMHA_FWD_FAST_EXP2=1",
     "-DCK_TILE_FLOAT_TO_BFLOAT16_DEFAULT=3",
+    # By default the forward kernels truncate fp16 weights, which biases the output towards zero.
+    "-DCK_TILE_FMHA_FLOAT_TO_FLOAT16_RTN=1",
 ]
 
 # Upstream's flags, less -amdgpu-early-inline-all, with which clang 21 and 22 do not finish.
@@ -59,3 +61,23 @@ def ck_flags(ctx, mode):
     if mode == "host":
         return flags
     return flags + ["-fgpu-flush-denormals-to-zero"] + supported_flags(find_hip_toolchain(ctx), _CK_OPTIONAL_DEVICE_FLAGS)
+
+def spill_flags(ctx, key):
+    """Returns the arguments with which a batch spills the fewest registers.
+
+    Args:
+      ctx: The context of a rule that uses the HIP toolchain.
+      key: The batch's key.
+
+    Returns:
+      A list of strings, for the device compile.
+    """
+    if key.startswith(("bwd", "fwd_splitkv", "fwd_appendkv")):
+        return []
+    flags = ["-mllvm -amdgpu-sched-strategy=iterative-minreg"]
+
+    # Values hoisted out of the main loop hold registers throughout. At head size 256, leaving them
+    # in it spills more scalar registers.
+    if "_d256" not in key:
+        flags.append("-mllvm -disable-machine-licm")
+    return supported_flags(find_hip_toolchain(ctx), flags)

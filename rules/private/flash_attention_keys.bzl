@@ -15,24 +15,20 @@ FEATURES = ["alibi", "backward", "deterministic", "dropout", "kvcache", "softcap
 HEAD_TILES = [32, 64, 128, 256]
 
 # For each family, the feature that brings it and the features that multiply its batches. At most
-# one feature of an inner list is on in a batch.
+# one feature of an inner list is on in a batch. "varlen" is in every batch.
 _FAMILIES = {
-    "fwd": (None, [["varlen"], ["alibi", "softcap"], ["dropout"]]),
-    "fwd_splitkv": ("kvcache", [["varlen"], ["alibi", "softcap"]]),
+    "fwd": (None, [["alibi", "softcap"], ["dropout"]]),
+    "fwd_splitkv": ("kvcache", [["alibi", "softcap"]]),
     "fwd_appendkv": ("kvcache", []),
-    "bwd": ("backward", [["varlen"], ["alibi"], ["dropout"], ["deterministic"]]),
+    "bwd": ("backward", [["alibi"], ["dropout"], ["deterministic"]]),
 }
 
-def _size_parts(family, head_dim):
+def _size_part(family, head_dim):
     tile = min([tile for tile in HEAD_TILES if tile >= head_dim])
-    exact, padded = "_d%d" % tile, "_d%d_padded" % tile
-    if family == "fwd":
-        return [exact]  # One instance serves every head size up to its tile.
-    if head_dim != tile:
-        return [padded]
-    if family == "fwd_appendkv":
-        return [exact, padded]  # Only the padded instances take any number of queries.
-    return [exact]
+
+    # The other families need their padded instances for every head size.
+    is_padded = head_dim != tile and family in ["bwd", "fwd_splitkv"]
+    return "_d{}{}".format(tile, "_padded" if is_padded else "")
 
 def _variant_parts(axes, features):
     parts = [""]
@@ -50,14 +46,28 @@ def batch_keys(dtypes = DTYPES, head_dims = HEAD_DIMS, features = FEATURES):
       features: Values of FEATURES.
 
     Returns:
-      Sorted keys, such as "bwd_bf16_d128_padded_varlen".
+      Sorted keys, such as "bwd_bf16_d128_padded_dropout".
     """
     return sorted({
-        family + "_" + dtype + size + variant: None
+        family + "_" + dtype + _size_part(family, head_dim) + variant: None
         for family, (needs, axes) in _FAMILIES.items()
         if needs == None or needs in features
         for variant in _variant_parts(axes, features)
         for dtype in dtypes
         for head_dim in head_dims
-        for size in _size_parts(family, head_dim)
     })
+
+def seed_key(key):
+    """Names the batch whose templates are precompiled for this one.
+
+    Args:
+      key: A batch's key.
+
+    Returns:
+      The key without padding or features. None if it has no feature: most libraries have no other
+      batch of that kind, and one batch alone compiles faster without a seed.
+    """
+    words = key.split("_")
+    if words[-1] not in FEATURES:
+        return None
+    return "_".join([word for word in words if word != "padded" and word not in FEATURES])

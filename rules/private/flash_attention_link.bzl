@@ -1,14 +1,15 @@
 """Links a kernel set's batches and the C ABI into a shared library."""
 
-load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
-load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("@rules_cc//cc:find_cc_toolchain.bzl", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rocm_toolchain/private:clang_flags.bzl", "CLANG_ENV", "LINK_FLAGS")
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE", "find_hip_toolchain")
 load(":flash_attention_batches.bzl", "BATCHES", "BatchesInfo")
 load(":flash_attention_compile.bzl", "compile_optimised")
+load(":flash_attention_import.bzl", "attention_cc_info")
 load(":flash_attention_instances.bzl", "KernelSetInfo")
 load(":flash_attention_sources.bzl", "FMHA_TOOL")
+load(":flash_attention_spills.bzl", "SPILLS_TOOL", "spill_report")
 load(":hip_compile.bzl", "clang_args", "run_clang")
 
 visibility("//...")
@@ -22,6 +23,11 @@ _PORTABLE_LINK_FLAGS = [
     "-pthread",
 ]
 
+_FIRST_RUNTIME_WITH_COMPRESSION = (6, 2)
+
+# Newer bundlers default to a format that those runtimes cannot read.
+_BUNDLER_ENV = CLANG_ENV | {"COMPRESSED_BUNDLE_FORMAT_VERSION": "2"}
+
 def _intermediate(ctx, name):
     return ctx.actions.declare_file("_attention/{}/{}".format(ctx.label.name, name))
 
@@ -32,12 +38,14 @@ def _bundle(ctx, key, archs):
     bundle = _intermediate(ctx, key + ".hipfb")
     targets = ["host-x86_64-unknown-linux-gnu"] + ["hipv4-amdgcn-amd-amdhsa--" + arch for arch in archs]
     args = ctx.actions.args().add_all(["-type=o", "-bundle-align=4096", "-targets=" + ",".join(targets), "-input=/dev/null"])
+    if toolchain.min_runtime >= _FIRST_RUNTIME_WITH_COMPRESSION:
+        args.add("-compress")
     ctx.actions.run(
         executable = toolchain.tools["clang-offload-bundler"],
         arguments = [args.add_all(code_objects, format_each = "-input=%s").add(bundle, format = "-output=%s")],
         inputs = depset(code_objects, transitive = [toolchain.binary_tool_files]),
         outputs = [bundle],
-        env = CLANG_ENV,
+        env = _BUNDLER_ENV,
         mnemonic = "HipBundle",
         toolchain = HIP_TOOLCHAIN_TYPE,
     )
@@ -90,27 +98,14 @@ def _link(ctx, kernel_set):
     )
     return library
 
-def _cc_info(ctx, library):
-    cc_toolchain = find_cc_toolchain(ctx)
-    library_to_link = cc_common.create_library_to_link(
-        actions = ctx.actions,
-        cc_toolchain = cc_toolchain,
-        feature_configuration = cc_common.configure_features(ctx = ctx, cc_toolchain = cc_toolchain),
-        dynamic_library = library,
-    )
-    linker_input = cc_common.create_linker_input(owner = ctx.label, libraries = depset([library_to_link]))
-    return CcInfo(
-        compilation_context = ctx.attr._public_headers[CcInfo].compilation_context,
-        linking_context = cc_common.create_linking_context(linker_inputs = depset([linker_input])),
-    )
-
 def _flash_attention_link_impl(ctx):
     library = _link(ctx, ctx.attr.instances[KernelSetInfo])
     audited = _run_fmha(ctx, "audit", [library], _intermediate(ctx, "audited"), "FmhaAudit")
+    spills = spill_report(ctx, ctx.attr._batches[BatchesInfo], ctx.attr.instances[KernelSetInfo])
     return [
         DefaultInfo(files = depset([library]), runfiles = ctx.runfiles([library])),
-        OutputGroupInfo(_validation = depset([audited])),
-        _cc_info(ctx, library),
+        OutputGroupInfo(_validation = depset([audited, spills]), spills = depset([spills])),
+        attention_cc_info(ctx, library),
         ctx.attr.instances[KernelSetInfo],
     ]
 
@@ -128,6 +123,7 @@ flash_attention_link = rule(
         "_fmha": FMHA_TOOL,
         "_host_objects": attr.label(default = "//kernels/private:host_objects"),
         "_public_headers": attr.label(default = "//kernels/include"),
+        "_spills": SPILLS_TOOL,
     },
     fragments = ["cpp"],
     provides = [CcInfo],

@@ -1,6 +1,6 @@
 """Runs CK's generator and deals its files into the source of every batch."""
 
-load(":flash_attention_keys.bzl", "HEAD_TILES", "batch_keys")
+load(":flash_attention_keys.bzl", "HEAD_TILES", "batch_keys", "seed_key")
 
 visibility("//...")
 
@@ -8,6 +8,7 @@ BatchSourcesInfo = provider(
     doc = "The sources of all kernel batches.",
     fields = {
         "index": "File: the instances in each batch.",
+        "seeds": "dict from the results of seed_key to the header File that instantiates their templates.",
         "sources": "dict from batch key to HIP source File.",
     },
 )
@@ -41,16 +42,22 @@ def _flash_attention_sources_impl(ctx):
         key: ctx.actions.declare_file("%s/%s.hip" % (ctx.label.name, key))
         for key in batch_keys()
     }
+    seeds = {
+        key: ctx.actions.declare_file("%s/%s.hpp" % (ctx.label.name, key))
+        for key in {seed_key(key): None for key in sources}
+        if key
+    }
+    written = [index] + sources.values() + seeds.values()
     ctx.actions.run(
         executable = ctx.executable._fmha,
-        arguments = [ctx.actions.args().add("deal").add(generated.path).add(index).add_all(sources.values())],
+        arguments = [ctx.actions.args().add("deal").add(generated.path).add_all(written)],
         inputs = [generated],
-        outputs = [index] + sources.values(),
+        outputs = written,
         mnemonic = "FmhaDeal",
         progress_message = "Dealing CK's attention instances into batches",
     )
     return [
-        BatchSourcesInfo(index = index, sources = sources),
+        BatchSourcesInfo(index = index, seeds = seeds, sources = sources),
         DefaultInfo(files = depset([generated])),
     ]
 

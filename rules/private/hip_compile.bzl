@@ -34,6 +34,12 @@ _MODES = {
     "host": struct(mnemonic = "HipCompileHost", flags = ["-x", "hip", "-std=c++17", "--offload-host-only"]),
 }
 
+# The driver has no way to precompile a HIP header, and -S keeps it from linking the result.
+_PRECOMPILE_FLAGS = ["-S", "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp", "-fpch-instantiate-templates"]
+
+# A precompiled header holds absolute paths. These are the same in every sandbox.
+_PRECOMPILE_ENV = {"PWD": "/proc/self/cwd"}
+
 def _quote(argument):
     """Quotes for clang's parameter files, where a backslash escapes even within single quotes."""
     if type(argument) == "File":
@@ -53,7 +59,7 @@ def clang_args(ctx, toolchain, arguments):
     args = ctx.actions.args().use_param_file("@%s", use_always = True).set_param_file_format("multiline")
     return args.add_all(toolchain.driver_flags + arguments, map_each = _quote)
 
-def run_clang(ctx, toolchain, args, *, driver = "clang", memory_gb = 1, **kwargs):
+def run_clang(ctx, toolchain, args, *, driver = "clang", env = {}, memory_gb = 1, **kwargs):
     """Runs clang in a fixed environment.
 
     Args:
@@ -61,13 +67,14 @@ def run_clang(ctx, toolchain, args, *, driver = "clang", memory_gb = 1, **kwargs
       toolchain: the HipToolchainInfo.
       args: from `clang_args`.
       driver: "clang", or "clang++" to link C++.
+      env: more variables.
       memory_gb: the memory to reserve, a key of RESOURCE_SETS.
       **kwargs: for `ctx.actions.run`.
     """
     ctx.actions.run(
         executable = toolchain.tools[driver],
         arguments = [args],
-        env = CLANG_ENV,
+        env = CLANG_ENV | env,
         resource_set = RESOURCE_SETS[memory_gb],
         toolchain = HIP_TOOLCHAIN_TYPE,
         **kwargs
@@ -80,7 +87,7 @@ def hip_compile(ctx, toolchain, *, src, output, mode = "hip", archs = [], cuid =
       ctx: the rule's context.
       toolchain: the HipToolchainInfo.
       src: the source file.
-      output: the file to write.
+      output: the file to write. A `.pch` file is a precompiled header, for "device" or "host".
       mode: "hip" (an object with its device code), "device" (a bare code object for one
         architecture), "host" (an object that leaves __hip_fatbin_<hash of cuid> undefined),
         "c" or "c++".
@@ -108,14 +115,16 @@ def hip_compile(ctx, toolchain, *, src, output, mode = "hip", archs = [], cuid =
             ("-isystem", compilation_context.external_includes),
         ]:
             args.add_all(values, before_each = flag, map_each = _quote)
-    args.add_all(copts + toolchain.user_copts + ["-c", src, "-o", output], map_each = _quote)
+    precompiles = output.extension == "pch"
+    args.add_all(copts + toolchain.user_copts + (_PRECOMPILE_FLAGS if precompiles else ["-c"]) + [src, "-o", output], map_each = _quote)
     run_clang(
         ctx,
         toolchain,
         args,
         inputs = depset([src], transitive = all_inputs),
         outputs = [output],
+        env = _PRECOMPILE_ENV if precompiles else {},
         memory_gb = memory_gb,
-        mnemonic = _MODES[mode].mnemonic,
-        progress_message = "Compiling " + src.short_path + (" for " + ", ".join(archs) if archs else ""),
+        mnemonic = "HipPrecompile" if precompiles else _MODES[mode].mnemonic,
+        progress_message = ("Precompiling " if precompiles else "Compiling ") + src.short_path + (" for " + ", ".join(archs) if archs else ""),
     )

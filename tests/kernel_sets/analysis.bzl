@@ -18,7 +18,7 @@ def _keys_impl(ctx):
     asserts.equals(env, ["fwd_bf16_d128"], batch_keys(["bf16"], [72, 128], []))
     asserts.equals(
         env,
-        ["bwd_fp16_d64_padded", "fwd_appendkv_fp16_d64_padded", "fwd_fp16_d64", "fwd_splitkv_fp16_d64_padded"],
+        ["bwd_fp16_d64_padded", "fwd_appendkv_fp16_d64", "fwd_fp16_d64", "fwd_splitkv_fp16_d64_padded"],
         batch_keys(["fp16"], [40], ["backward", "kvcache"]),
     )
 

@@ -17,18 +17,17 @@ def batches_needed(test, case):
     dtype = {torch.float16: "fp16", torch.bfloat16: "bf16"}[case["dtype"]]
     exact = f"{dtype}_d{tile}"
     size = exact + ("_padded" if head_dim != tile else "")
-    varlen = "_varlen" if "varlen" in test else ""
     alibi = "_alibi" if case.get("alibi") else ""
     dropout = "_dropout" if case.get("dropout_p") else ""
     deterministic = "_deterministic" if case.get("deterministic", "deterministic" in test) else ""
     if "kvcache" in test:
-        return {f"fwd_splitkv_{size}", f"fwd_splitkv_{size}{alibi}", f"fwd_appendkv_{exact}_padded"}
+        return {f"fwd_splitkv_{size}", f"fwd_splitkv_{size}{alibi}", f"fwd_appendkv_{exact}"}
     if case.get("paged_kv_block_size"):
-        return {f"fwd_splitkv_{size}_varlen"}
+        return {f"fwd_splitkv_{size}"}
     return {
-        f"fwd_{exact}{varlen}{alibi}{dropout}",
-        f"bwd_{size}{varlen}",
-        f"bwd_{size}{varlen}{alibi}{dropout}{deterministic}",
+        f"fwd_{exact}{alibi}{dropout}",
+        f"bwd_{size}",
+        f"bwd_{size}{alibi}{dropout}{deterministic}",
     }
 
 

@@ -10,13 +10,14 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/audit"
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/batch"
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/fatbin"
+	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/instance"
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/table"
 )
 
 // Bazel discards the outputs of an action that fails, so plain writes leave no partial file.
 const outputMode = 0o644
 
-// deal writes every batch's source, whose base name is the batch's key, and their index.
+// deal writes every batch's source (KEY.hip), the seeds of some (KEY.hpp), and their index.
 func deal(generatedDir, indexPath string, sourcePaths []string) error {
 	keys := make([]string, len(sourcePaths))
 	for i, path := range sourcePaths {
@@ -28,7 +29,11 @@ func deal(generatedDir, indexPath string, sourcePaths []string) error {
 		return err
 	}
 	for i, path := range sourcePaths {
-		source, err := batch.Source(generated, batches[keys[i]])
+		write := batch.Source
+		if filepath.Ext(path) == ".hpp" {
+			write = batch.Seed
+		}
+		source, err := write(generated, batches[keys[i]])
 		if err != nil {
 			return err
 		}
@@ -60,6 +65,10 @@ func writeTable(indexPath, sourcePath, listPath string, library table.Library, k
 	}
 	if library.Instances, err = batch.Lookup(index, keys); err != nil {
 		return err
+	}
+	if !slices.Contains(library.Features, "varlen") {
+		// They are compiled with their dense siblings, but a library offers only what it declares.
+		library.Instances = slices.DeleteFunc(library.Instances, func(in instance.Instance) bool { return in.Varlen })
 	}
 	source, err := library.Source()
 	if err != nil {

@@ -12,15 +12,15 @@ import (
 const (
 	masked   = "fmha_fwd_d64_fp16_batch_mask_lse"
 	unmasked = "fmha_fwd_d64_fp16_batch_nmask_lse"
-	varlen   = "fmha_fwd_d64_fp16_group_mask_lse"
+	alibi    = "fmha_fwd_d64_fp16_batch_alibi_mask_lse"
 	header   = "#include \"fmha_fwd.hpp\"\n"
 )
 
-var keys = []string{"fwd_fp16_d64", "fwd_fp16_d64_varlen"}
+var keys = []string{"fwd_fp16_d64", "fwd_fp16_d64_alibi"}
 
 func generated(extra ...string) fstest.MapFS {
 	files := fstest.MapFS{}
-	for _, name := range append(extra, masked, unmasked, varlen, "fmha_fwd_api", "fmha_fwd_d64_fp16_batch_nlse") {
+	for _, name := range append(extra, masked, unmasked, alibi, "fmha_fwd_api", "fmha_fwd_d64_fp16_batch_nlse") {
 		text := header + "using fmha_kernel_0 = " + name + "_type;\n#include <iostream>\nupstream_launcher\n"
 		files[name+".cpp"] = &fstest.MapFile{Data: []byte(text)}
 	}
@@ -37,14 +37,25 @@ func TestSourceKeepsEachFilesTypesApart(t *testing.T) {
 	assert.Contains(t, text, "namespace instance_1 {\nusing fmha_kernel_0 = "+unmasked+"_type;\n}")
 	assert.Contains(t, text, "launch_"+unmasked+"(const void* args, void* stream) {\n"+
 		"  return rfa::LaunchForward<instance_1::fmha_kernel_0>")
-	for _, absent := range []string{varlen, "nlse", "iostream", "upstream_launcher"} {
+	for _, absent := range []string{alibi, "nlse", "iostream", "upstream_launcher"} {
 		assert.NotContains(t, text, absent)
+	}
+}
+
+func TestSeedInstantiatesTheMaskedKernelsAndLaunchesNone(t *testing.T) {
+	batches, err := batch.Deal(generated(), keys)
+	require.NoError(t, err)
+	seed, err := batch.Seed(generated(), batches[keys[0]])
+	require.NoError(t, err)
+	assert.Contains(t, string(seed), masked+"_type;\n\ninline __device__ void Instantiate(")
+	for _, absent := range []string{unmasked, "Launch"} {
+		assert.NotContains(t, string(seed), absent)
 	}
 }
 
 func TestDealFailsWhenFilesAndKeysDisagree(t *testing.T) {
 	_, err := batch.Deal(generated(), keys[:1])
-	assert.ErrorContains(t, err, "batch fwd_fp16_d64_varlen is not declared")
+	assert.ErrorContains(t, err, "batch fwd_fp16_d64_alibi is not declared")
 	_, err = batch.Deal(generated(), append([]string{"bwd_fp16_d64"}, keys...))
 	assert.ErrorContains(t, err, "no file for batch bwd_fp16_d64")
 	_, err = batch.Deal(generated("fmha_fwd_d64_fp16_batch_sink"), keys)
@@ -59,11 +70,11 @@ func TestSourceFailsOnAnUnfamiliarFile(t *testing.T) {
 		header + "#include <vector>\nusing fmha_kernel_0 = int;\n#include <iostream>\n",
 	} {
 		files := generated()
-		files[varlen+".cpp"].Data = []byte(text)
+		files[alibi+".cpp"].Data = []byte(text)
 		batches, err := batch.Deal(files, keys)
 		require.NoError(t, err)
 		_, err = batch.Source(files, batches[keys[1]])
-		assert.ErrorContains(t, err, varlen+".cpp does not declare fmha_kernel_0", text)
+		assert.ErrorContains(t, err, alibi+".cpp does not declare fmha_kernel_0", text)
 	}
 }
 

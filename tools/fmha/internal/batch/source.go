@@ -54,15 +54,11 @@ extern "C" int %[3]s(const void* args, void* stream) {
 func Source(generated fs.FS, instances []instance.Instance) ([]byte, error) {
 	source := fmt.Appendf(nil, preamble, launchers[instances[0].Family].header)
 	for i, in := range instances {
-		text, err := fs.ReadFile(generated, in.Name+".cpp")
+		types, err := declarations(generated, in)
 		if err != nil {
 			return nil, err
 		}
-		types, ok := declarations(string(text))
 		l := launchers[in.Family]
-		if !ok || !strings.Contains(types, l.kernel) {
-			return nil, fmt.Errorf("%s.cpp does not declare %s between CK's header and <iostream>", in.Name, l.kernel)
-		}
 		source = fmt.Appendf(source, section, i, types, in.Launcher(), l.function, l.kernel, l.args)
 	}
 	return source, nil
@@ -70,8 +66,16 @@ func Source(generated fs.FS, instances []instance.Instance) ([]byte, error) {
 
 // declarations cuts the type declarations out of a generated file. What follows them is CK's
 // launcher, which logs, throws, and instantiates kernels that no call reaches.
-func declarations(file string) (string, bool) {
-	head, _, hasLauncher := strings.Cut(file, "#include <iostream>")
+func declarations(generated fs.FS, in instance.Instance) (string, error) {
+	file, err := fs.ReadFile(generated, in.Name+".cpp")
+	if err != nil {
+		return "", err
+	}
+	head, _, hasLauncher := strings.Cut(string(file), "#include <iostream>")
 	_, types, hasHeader := strings.Cut(head, "wd.hpp\"\n") // fmha_fwd.hpp or fmha_bwd.hpp
-	return strings.TrimSpace(types), hasLauncher && hasHeader && !strings.Contains(types, "#include")
+	kernel := launchers[in.Family].kernel
+	if !hasLauncher || !hasHeader || strings.Contains(types, "#include") || !strings.Contains(types, kernel) {
+		return "", fmt.Errorf("%s.cpp does not declare %s between CK's header and <iostream>", in.Name, kernel)
+	}
+	return strings.TrimSpace(types), nil
 }

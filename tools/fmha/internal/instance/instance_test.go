@@ -45,14 +45,15 @@ func TestParseRefusesWhatItDoesNotKnow(t *testing.T) {
 func TestPlacement(t *testing.T) {
 	const unreachable = ""
 	for name, want := range map[string]string{
-		"fmha_fwd_d64_fp16_group_psskddv_alibi_lse_dropout":      "fwd_fp16_d64_varlen_alibi_dropout",
+		"fmha_fwd_d64_fp16_group_psskddv_alibi_lse_dropout":      "fwd_fp16_d64_alibi_dropout",
 		"fmha_fwd_d64_fp16_batch_psskddv_nlse":                   unreachable,
-		"fmha_fwd_splitkv_d64_bf16_group_psskddv_logits_pagedkv": "fwd_splitkv_bf16_d64_padded_varlen_softcap",
+		"fmha_fwd_splitkv_d64_bf16_group_psskddv_logits_pagedkv": "fwd_splitkv_bf16_d64_padded_softcap",
 		"fmha_fwd_splitkv_d64_bf16_group_pssk_npagedkv":          unreachable,
 		"fmha_fwd_splitkv_combine_d64_bf16_batch_ps_lse":         "fwd_splitkv_bf16_d64",
 		"fmha_fwd_splitkv_combine_d64_bf16_batch_pdv_lse":        unreachable,
 		"fmha_fwd_splitkv_combine_d64_fp8_batch_ps_lse_squant":   unreachable,
-		"fmha_bwd_dot_do_o_d32_bf16_group_o2_psdv":               "bwd_bf16_d32_padded_varlen",
+		"fmha_bwd_dot_do_o_d32_bf16_group_o2_psdv":               "bwd_bf16_d32_padded",
+		"fmha_fwd_appendkv_d32_bf16_psskddv":                     "fwd_appendkv_bf16_d32",
 		"fmha_bwd_d32_bf16_group_pssk_nmask":                     unreachable,
 	} {
 		in, err := instance.Parse(name)

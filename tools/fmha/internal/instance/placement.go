@@ -29,6 +29,7 @@ func (in Instance) Reachable() bool {
 //
 // Light helper kernels join a batch of the family that they serve, to spare a parse of CK's
 // headers. Features only ever add batches, so that batch is present whenever they are needed.
+// Variable-length instances join their dense siblings: alone, so few would cost ten times as much.
 func (in Instance) Batch() string {
 	family := in.Family
 	switch family {
@@ -42,8 +43,7 @@ func (in Instance) Batch() string {
 		suffix  string
 		present bool
 	}{
-		{"_padded", in.PadHead && family != Forward}, // Forward instances all pad the head size.
-		{"_varlen", in.Varlen},
+		{"_padded", in.PadHead && family != Forward && family != AppendKV},
 		{"_alibi", in.Alibi},
 		{"_softcap", in.Softcap},
 		{"_dropout", in.Dropout},
@@ -54,6 +54,12 @@ func (in Instance) Batch() string {
 		}
 	}
 	return key
+}
+
+// Seeds says whether the instance goes into the precompiled header of its family, type and head
+// size. These few use nearly every template that their siblings do.
+func (in Instance) Seeds() bool {
+	return in.Mask && !in.Varlen && !in.Paged
 }
 
 // Launcher returns the symbol of the function that launches the instance.
