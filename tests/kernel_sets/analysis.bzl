@@ -2,7 +2,7 @@
 
 load("@bazel_skylib//lib:unittest.bzl", "analysistest", "asserts", "unittest")
 load("//rules:defs.bzl", "flash_attention_library")
-load("//rules/private:flash_attention_keys.bzl", "FEATURES", "batch_keys")
+load("//rules/private:flash_attention_keys.bzl", "FEATURES", "batch_keys", "seed_key")
 load("//tests/analysis:asserts.bzl", "failure_test", "make_command_test")
 
 debug_command_test = make_command_test({"//command_line_option:compilation_mode": "dbg"})
@@ -21,6 +21,10 @@ def _keys_impl(ctx):
         ["bwd_fp16_d64_padded", "fwd_appendkv_fp16_d64", "fwd_fp16_d64", "fwd_splitkv_fp16_d64_padded"],
         batch_keys(["fp16"], [40], ["backward", "kvcache"]),
     )
+
+    asserts.equals(env, batch_keys(["bf16"], [64], ["kvcache"]), batch_keys(["bf16"], [64], ["kvcache", "varlen"]))
+    asserts.equals(env, "bwd_fp16_d64", seed_key("bwd_fp16_d64_padded_alibi_dropout"))
+    asserts.equals(env, None, seed_key("bwd_fp16_d64_padded"))
 
     # Asking for more keeps every batch that was there, so nothing is compiled again.
     for count in range(len(FEATURES)):
@@ -42,3 +46,26 @@ def _batch_inputs_impl(ctx):
 
 # No file of the C ABI or of selection is an input of a kernel compile.
 batch_inputs_test = analysistest.make(_batch_inputs_impl)
+
+def _batch_commands_impl(ctx):
+    env = analysistest.begin(ctx)
+    commands = {action.outputs.to_list()[0].short_path.partition("/batches/")[2]: " ".join(action.argv or []) for action in analysistest.target_actions(env)}
+    for output, header in {
+        "gfx90a/bwd_bf16_d64.hsaco": "gfx90a/bwd.pch",
+        "gfx942/bwd_bf16_d64_padded_dropout.hsaco": "gfx942/bwd_bf16_d64.pch",
+        "gfx942/fwd_splitkv_fp16_d32.hsaco": "gfx942/fwd.pch",
+        "host/fwd_fp16_d32_alibi.o": "host/fwd.pch",
+    }.items():
+        asserts.true(env, "/batches/" + header in commands[output], "{} does not start from {}".format(output, header))
+    for key, expected in {
+        "bwd_bf16_d128": [False, False],
+        "fwd_bf16_d128_alibi": [True, True],
+        "fwd_bf16_d256": [True, False],
+        "fwd_splitkv_bf16_d128": [False, False],
+    }.items():
+        command = commands["gfx90a/{}.hsaco".format(key)]
+        asserts.equals(env, expected, ["iterative-minreg" in command, "-disable-machine-licm" in command], key)
+    return analysistest.end(env)
+
+# Each batch gets its own precompiled header and its own flags against spills.
+batch_commands_test = analysistest.make(_batch_commands_impl)
