@@ -10,7 +10,6 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/audit"
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/batch"
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/fatbin"
-	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/instance"
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/table"
 )
 
@@ -66,10 +65,7 @@ func writeTable(indexPath, sourcePath, listPath string, library table.Library, k
 	if library.Instances, err = batch.Lookup(index, keys); err != nil {
 		return err
 	}
-	if !slices.Contains(library.Features, "varlen") {
-		// They are compiled with their dense siblings, but a library offers only what it declares.
-		library.Instances = slices.DeleteFunc(library.Instances, func(in instance.Instance) bool { return in.Varlen })
-	}
+	library.Instances = slices.DeleteFunc(library.Instances, library.Undeclared)
 	source, err := library.Source()
 	if err != nil {
 		return err

@@ -5,6 +5,8 @@ package table
 import (
 	"bytes"
 	_ "embed"
+	"slices"
+	"strconv"
 	"text/template"
 
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/instance"
@@ -14,6 +16,14 @@ import (
 type Library struct {
 	Archs, DTypes, HeadDims, Features []string
 	Instances                         []instance.Instance
+}
+
+// Undeclared says whether an instance is in the library's batches only because its siblings are.
+func (l Library) Undeclared(in instance.Instance) bool {
+	if in.Varlen && !slices.Contains(l.Features, "varlen") {
+		return true
+	}
+	return in.Family == instance.AppendKV && !in.PadHead && !slices.Contains(l.HeadDims, strconv.Itoa(in.HeadDim))
 }
 
 var enumerators = map[string]string{
