@@ -17,8 +17,10 @@ _OPTIONAL_FLAGS = [
     "-mllvm -amdgpu-coerce-illegal-types=1",
     "-mllvm -amdgpu-function-calls=false",
     "-mllvm -amdgpu-sched-strategy=iterative-minreg",
+    "-mllvm -disable-machine-cse",
     "-mllvm -disable-machine-licm",
     "-mllvm -enable-post-misched=0",
+    "-mllvm -greedy-reverse-local-assignment",
 ]
 
 def _find_dir(repository_ctx, name):

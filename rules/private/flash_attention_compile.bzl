@@ -74,10 +74,9 @@ def spill_flags(ctx, key):
     """
     if key.startswith(("bwd", "fwd_splitkv", "fwd_appendkv")):
         return []
-    flags = ["-mllvm -amdgpu-sched-strategy=iterative-minreg"]
 
-    # Values hoisted out of the main loop hold registers throughout. At head size 256, leaving them
-    # in it spills more scalar registers.
-    if "_d256" not in key:
-        flags.append("-mllvm -disable-machine-licm")
+    # Values that are hoisted out of the main loop, or shared, hold registers throughout it.
+    flags = ["-mllvm -amdgpu-sched-strategy=iterative-minreg", "-mllvm -disable-machine-licm"]
+    if "_d256" in key:
+        flags += ["-mllvm -disable-machine-cse", "-mllvm -greedy-reverse-local-assignment"]
     return supported_flags(find_hip_toolchain(ctx), flags)
