@@ -1,11 +1,14 @@
 """The `rocm` module extension, which turns SDK locks into repositories."""
 
 load("//rocm_toolchain/private:hub_repository.bzl", "hub_repository")
+load("//rocm_toolchain/private:local_sdk.bzl", "local_lock")
 load("//rocm_toolchain/private:lock.bzl", "read_lock")
-load("//rocm_toolchain/private:sdk_repositories.bzl", "declare_sdk_repositories")
+load("//rocm_toolchain/private:native_archs.bzl", "native_archs_repository")
+load("//rocm_toolchain/private:sdk_repositories.bzl", "declare_sdk_repositories", "repository_prefix")
 
 _SHIPPED_LOCKS = {
-    "6.4": Label("//rocm_toolchain/locks:rocm-6.4.lock.json"),
+    name: Label("//rocm_toolchain/locks:rocm-{}.lock.json".format(name))
+    for name in ["6.4", "7.2", "amd-6.4.1", "amd-7.2.2"]
 }
 
 def _lock_label(module, tag):
@@ -20,37 +23,61 @@ def _lock_label(module, tag):
         ))
     return tag.lock or _SHIPPED_LOCKS[tag.version]
 
-def _rocm_impl(module_ctx):
-    # The root module comes first, so its choice of a version's lock, and of the default, wins.
+def _read(module_ctx, label):
+    return read_lock(module_ctx.read(label), label)
+
+def _module_sdks(module_ctx, module):
+    """Returns each SDK of a module's rocm.sdk tags, by name, as its lock and the lock's label."""
     sdks = {}
-    locks = {}
+    for tag in module.tags.sdk:
+        label = _lock_label(module, tag)
+        lock = _read(module_ctx, label)
+        other = sdks.setdefault(lock.name, (lock, label))[1]
+        if other != label:
+            fail("rocm.sdk in module '{}': {} and {} are both ROCm {}. Keep one.".format(module.name, other, label, lock.name))
+    return sdks
+
+def _rocm_impl(module_ctx):
+    # The root module comes first, so its choice of a name's lock, and of the default, wins.
+    sdks = {}
     for module in module_ctx.modules:
-        labels = {}
-        for tag in module.tags.sdk:
-            label = _lock_label(module, tag)
-            lock = read_lock(module_ctx.read(label), label)
-            if labels.setdefault(lock.version, label) != label:
-                fail("rocm.sdk in module '{}': {} and {} are both ROCm {}. Keep one.".format(
-                    module.name,
-                    labels[lock.version],
-                    label,
-                    lock.version,
-                ))
-            if lock.version not in sdks:
-                sdks[lock.version] = declare_sdk_repositories(lock, label)
-                locks[label] = lock.version
-    hub_repository(name = "rocm", locks = locks, sdks = sdks)
+        own = _module_sdks(module_ctx, module)
+        if module.is_root and module.tags.local:
+            if len(module.tags.local) > 1:
+                fail("rocm.local is used more than once. Keep one.")
+            own["local"] = (local_lock(module.tags.local[0], _read(module_ctx, _SHIPPED_LOCKS["6.4"])), None)
+        sdks |= {name: sdk for name, sdk in own.items() if name not in sdks}
+
+    libraries = {}
+    for name, (lock, label) in sdks.items():
+        declare_sdk_repositories(lock, str(label or "rocm.local"))
+        for library in lock.libraries:
+            libraries.setdefault(library, []).append(repository_prefix(name))
+    hub_repository(
+        name = "rocm",
+        libraries = libraries,
+        locks = {label: "{}/{}.json".format(repository_prefix(name), lock.version) for name, (lock, label) in sdks.items() if label},
+        sdks = {name: repository_prefix(name) for name in sdks},
+    )
+    native_archs_repository(name = "rocm_native")
     return module_ctx.extension_metadata(reproducible = True)
 
 rocm = module_extension(
     implementation = _rocm_impl,
     doc = "Declares ROCm SDKs. Nothing is downloaded until a target needs it.",
     tag_classes = {
+        "local": tag_class(
+            doc = "An installed ROCm, as the SDK `local`. It counts only in the root module, and is the default if that has no `sdk`.",
+            attrs = {
+                "libraries": attr.string_list(doc = "ROCm libraries in it, such as `hipblas`, to make targets of."),
+                "path": attr.string(mandatory = True, doc = "Its absolute path, such as `/opt/rocm`."),
+            },
+        ),
         "sdk": tag_class(
             doc = "One SDK. The root module's first is the default.",
             attrs = {
                 "lock": attr.label(doc = "A lock written by `rocmctl lock`."),
-                "version": attr.string(doc = "A ROCm version whose lock ships with rules_rocm."),
+                "version": attr.string(doc = "The name of a lock that ships with rules_rocm."),
             },
         ),
     },

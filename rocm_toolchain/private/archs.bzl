@@ -66,7 +66,7 @@ def resolve_archs(archs, toolchain, where):
     """Checks architectures, and fails with the likely right name for a wrong one.
 
     Args:
-      archs: target IDs as the user wrote them.
+      archs: target IDs, or "native", as the user wrote them.
       toolchain: the HipToolchainInfo.
       where: the attribute or flag that they came from, for messages.
 
@@ -75,6 +75,10 @@ def resolve_archs(archs, toolchain, where):
     """
     if not archs:
         fail("{}: no GPU architecture. Name one, such as gfx90a.".format(where))
+    if "native" in archs:
+        if not toolchain.native_archs:
+            fail("{}: 'native' needs an AMD GPU, and this machine's driver lists none. Name the architecture, such as gfx90a; `rocmctl doctor` looks at the machine.".format(where))
+        archs = [arch for arch in archs if arch != "native"] + toolchain.native_archs
     resolved = {}
     by_processor = {}
     for arch in archs:

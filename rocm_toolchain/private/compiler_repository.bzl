@@ -1,7 +1,10 @@
 """The repository of clang, lld and the device libraries, which also holds the toolchains."""
 
-load(":debs.bzl", "DEB_ATTRS", "unpack_debs")
+load("@bazel_skylib//lib:paths.bzl", "paths")
+load(":component.bzl", "COMPONENT_ATTRS", "bitcode_folders", "fill_component", "find_files", "write_build_file")
 load(":loader.bzl", "needed_files", "write_wrapper")
+
+_FIX = "Write the lock again with `rocmctl lock`; for rocm.local, install all of one ROCm release."
 
 # The driver starts the others by itself.
 _DRIVER_TOOLS = ["clang", "clang++", "clang-offload-bundler", "ld.lld", "lld", "llvm-objcopy"]
@@ -23,16 +26,30 @@ _OPTIONAL_FLAGS = [
     "-mllvm -greedy-reverse-local-assignment",
 ]
 
-def _find_dir(repository_ctx, name):
-    """The folder of the one file of this name, since each ROCm puts things elsewhere."""
-    found = repository_ctx.execute(["find", ".", "-type", "f", "-name", name]).stdout.splitlines()
-    if len(found) != 1:
-        fail("The compiler of {} has {} files named {}, not one. Write the lock again with `rocmctl lock`.".format(
-            repository_ctx.attr.lock,
-            len(found),
-            name,
-        ))
-    return found[0].removeprefix("./").rpartition("/")[0]
+def _find_file(repository_ctx, folders, name, containing = ""):
+    found = [path for path in find_files(repository_ctx, folders, name) if containing in path]
+    if not found:
+        fail("The compiler of {} has no {}. {}".format(repository_ctx.attr.lock, name, _FIX))
+    return found[0]
+
+def _write_tools(repository_ctx, layout):
+    """Returns the files of each tool."""
+    files = {}
+    for tool in _DRIVER_TOOLS + _BINARY_TOOLS:
+        program = layout.llvm_prefix + "/bin/" + tool
+        files[tool] = ["bin/" + tool]
+        if repository_ctx.path(program).exists:
+            write_wrapper(repository_ctx, tool, program, layout = layout)
+            files[tool] += needed_files(repository_ctx, [program], layout)
+        elif tool in _BINARY_TOOLS:
+            # Few builds need these, and not every ROCm has them all.
+            repository_ctx.file("bin/" + tool, '#!/bin/sh\necho "this ROCm has no {}; use another SDK." >&2\nexit 127\n'.format(tool))
+        else:
+            fail("The compiler of {} has no {}. {}".format(repository_ctx.attr.lock, program, _FIX))
+
+    # Go's linker tries the C compiler out with most of its flags removed.
+    repository_ctx.file("bin/cc", '#!/bin/sh\nexec "${0%/*}/clang" -no-canonical-prefixes "$@"\n')
+    return files
 
 def _compile_probe(repository_ctx, flags):
     return repository_ctx.execute(
@@ -42,20 +59,12 @@ def _compile_probe(repository_ctx, flags):
     )
 
 def _compiler_repository_impl(repository_ctx):
-    unpack_debs(repository_ctx)
-    bin_dir = repository_ctx.attr.llvm_prefix + "/bin/"
-    files = {}
-    for tool in _DRIVER_TOOLS + _BINARY_TOOLS:
-        write_wrapper(repository_ctx, tool, bin_dir + tool)
-        files[tool] = ["bin/" + tool] + needed_files(repository_ctx, [bin_dir + tool])
-
-    # Go's linker tries the C compiler out with most of its flags removed.
-    repository_ctx.file("bin/cc", '#!/bin/sh\nexec "${0%/*}/clang" -no-canonical-prefixes "$@"\n')
-
-    bitcode_dir = _find_dir(repository_ctx, "ocml.bc")
+    layout = fill_component(repository_ctx)
+    files = _write_tools(repository_ctx, layout)
+    bitcode_dir = paths.dirname(_find_file(repository_ctx, bitcode_folders(layout.hip_prefix, layout.llvm_prefix), "ocml.bc"))
     probe = _compile_probe(repository_ctx, ["--rocm-device-lib-path=" + bitcode_dir])
     if probe.return_code != 0:
-        fail("The clang of {} cannot use that lock's device libraries:\n{}".format(repository_ctx.attr.lock, probe.stderr))
+        fail("The clang of {} cannot use its device libraries. {}\n{}".format(repository_ctx.attr.lock, _FIX, probe.stderr))
     flags = [
         flag
         for flag in _OPTIONAL_FLAGS
@@ -68,21 +77,20 @@ def _compiler_repository_impl(repository_ctx):
         for file in repository_ctx.path(bitcode_dir).readdir()
         if file.basename.startswith("oclc_isa_version_")
     ]
-    repository_ctx.template("BUILD.bazel", Label(":templates/compiler.BUILD"), {
+    clang_dir = [layout.llvm_prefix + "/lib/clang"]
+    write_build_file(repository_ctx, "compiler.BUILD", {
         "%{bitcode_dir}": bitcode_dir,
-        "%{builtins_dir}": _find_dir(repository_ctx, "libclang_rt.builtins-x86_64.a"),
-        "%{resource_dir}": _find_dir(repository_ctx, "__clang_hip_runtime_wrapper.h").removesuffix("/include"),
+        "%{builtins}": _find_file(repository_ctx, clang_dir, "libclang_rt.builtins*.a", containing = "x86_64"),
+        "%{resource_dir}": _find_file(repository_ctx, clang_dir, "__clang_hip_runtime_wrapper.h").rpartition("/include/")[0],
         "%{sdk}": repository_ctx.attr.sdk,
         '"%{archs}"': repr(sorted(archs)),
+        '"%{hipcc}"': repr("@{}_hipcc//:hipcc".format(repository_ctx.attr.sdk) if repository_ctx.attr.has_hipcc else None),
         '["%{driver_tools}"]': repr(_DRIVER_TOOLS),
         '"%{optional_flags}"': repr(flags),
         '{"%{tool_files}": []}': repr(files),
-    }, executable = False)
+    })
 
 compiler_repository = repository_rule(
     implementation = _compiler_repository_impl,
-    attrs = DEB_ATTRS | {
-        "llvm_prefix": attr.string(doc = "The folder that holds bin/clang."),
-        "sdk": attr.string(doc = "What the names of this SDK's repositories start with."),
-    },
+    attrs = COMPONENT_ATTRS | {"has_hipcc": attr.bool()},
 )

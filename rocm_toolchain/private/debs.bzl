@@ -1,12 +1,54 @@
 """Downloads a component's Debian packages and unpacks them into one tree."""
 
 load("//tools/mirrors:mirrors.bzl", "find_mirrors")
+load(":extract.bzl", "extract_confined")
 
 DEB_ATTRS = {
+    "amd_packages": attr.string_dict(doc = "Path in AMD's apt repository, from the release's folder on, to sha256."),
     "lock": attr.string(doc = "The lock's label, for messages."),
-    "packages": attr.string_dict(doc = "Pool path to sha256."),
+    "packages": attr.string_dict(doc = "Path in Debian's archive to sha256."),
     "snapshot": attr.string(doc = "When Debian's snapshot archive held these files."),
 }
+
+def download_pinned(repository_ctx, files, registry, *args):
+    """Downloads files at once, and fails with the cause and the fix if one is not as pinned.
+
+    Args:
+      repository_ctx: the context of a repository rule with a `lock` attribute.
+      files: dict from a path below the mirror to its sha256.
+      registry: for `find_mirrors`.
+      *args: for `find_mirrors`.
+
+    Returns:
+      A dict from each of the paths to its file below .downloads.
+    """
+    mirrors = find_mirrors(repository_ctx, registry, *args) if files else []
+    outputs = {path: ".downloads/{}/{}".format(sha256, path.rpartition("/")[2]) for path, sha256 in files.items()}
+    downloads = {
+        path: repository_ctx.download(
+            url = [mirror + "/" + path for mirror in mirrors],
+            output = outputs[path],
+            sha256 = sha256,
+            allow_fail = True,
+            block = False,
+        )
+        for path, sha256 in files.items()
+    }
+    failed = [path for path, download in downloads.items() if not download.wait().success]
+    if failed:
+        fail(("Could not get {path} with sha256 {sha256} from {mirrors} ({count} of {total} packages " +
+              "failed; the warnings above say why). If the download broke off, run again. If the " +
+              "file is gone or differs, set RULES_ROCM_{registry}_MIRROR to a mirror that has it, or " +
+              "write {lock} again with `rocmctl lock`.").format(
+            path = failed[0],
+            sha256 = files[failed[0]],
+            mirrors = " or ".join(mirrors),
+            count = len(failed),
+            total = len(downloads),
+            registry = registry.upper(),
+            lock = repository_ctx.attr.lock,
+        ))
+    return outputs
 
 def unpack_debs(repository_ctx):
     """Fills the repository from the attributes in DEB_ATTRS.
@@ -14,37 +56,13 @@ def unpack_debs(repository_ctx):
     Args:
       repository_ctx: the repository rule's context.
     """
-    mirrors = find_mirrors(repository_ctx, "debian", repository_ctx.attr.snapshot)
-    downloads = [
-        (path, sha256, repository_ctx.download(
-            url = [mirror + "/" + path for mirror in mirrors],
-            output = ".debs/{}.deb".format(sha256),
-            sha256 = sha256,
-            allow_fail = True,
-            block = False,
-        ))
-        for path, sha256 in repository_ctx.attr.packages.items()
-    ]
-    failed = [(path, sha256) for path, sha256, download in downloads if not download.wait().success]
-    if failed:
-        fail(("Could not get {path} with sha256 {sha256} from {mirrors} ({count} of {total} packages " +
-              "failed; the warnings above say why). If the download broke off, run again. If the " +
-              "file is gone or differs, set RULES_ROCM_DEBIAN_MIRROR to a mirror that has it, or " +
-              "write {lock} again with `rocmctl lock`.").format(
-            path = failed[0][0],
-            sha256 = failed[0][1],
-            mirrors = " or ".join(mirrors),
-            count = len(failed),
-            total = len(downloads),
-            lock = repository_ctx.attr.lock,
-        ))
-
-    for path, sha256, _ in downloads:
+    debs = download_pinned(repository_ctx, repository_ctx.attr.packages, "debian", repository_ctx.attr.snapshot)
+    debs |= download_pinned(repository_ctx, repository_ctx.attr.amd_packages, "amd")
+    links = {}
+    for path, deb in debs.items():
         repository_ctx.report_progress("Unpacking " + path.rpartition("/")[2])
-        members = ".debs/" + sha256
-        repository_ctx.extract(members + ".deb", output = members)
-        payloads = [f for f in repository_ctx.path(members).readdir() if f.basename.startswith("data.tar")]
-        if not payloads:
-            fail("{} is not a Debian package: it has no data.tar. Check {}.".format(path, repository_ctx.attr.lock))
-        repository_ctx.extract(payloads[0])
-    repository_ctx.delete(".debs")
+        payload = repository_ctx.execute(["sh", Label(":deb_payload.sh"), deb])
+        if payload.return_code != 0:
+            fail("{} is not a Debian package: {}. Check {}.".format(path, payload.stderr.strip(), repository_ctx.attr.lock))
+        links = extract_confined(repository_ctx, path, payload.stdout.strip(), earlier_links = links)
+    repository_ctx.delete(".downloads")

@@ -1,6 +1,7 @@
 """The HIP toolchain."""
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
+load("@rocm_native//:archs.bzl", "NATIVE_ARCHS")
 load(":clang_flags.bzl", "DRIVER_FLAGS")
 load(":providers.bzl", "HipToolchainInfo")
 
@@ -14,6 +15,25 @@ def _min_runtime(text):
         if version >= _OLDEST_RUNTIME:
             return version
     fail("--@rules_rocm//rocm_toolchain:min_runtime is '{}'. Give a ROCm version from 6.1 on, such as 6.3.".format(text))
+
+def _hipcc(ctx, hip_path, bitcode_dir):
+    if ctx.attr._compiler[BuildSettingInfo].value != "hipcc":
+        return None
+    if not ctx.attr.hipcc:
+        fail("--@rules_rocm//rocm_toolchain:compiler is hipcc, but this SDK's lock has none. Write it again with `rocmctl lock`.")
+    return struct(
+        tool = ctx.files.hipcc[0],
+        files = ctx.attr.hipcc[DefaultInfo].files,
+        env = {
+            # Older releases read this one, and clang the other.
+            "DEVICE_LIB_PATH": bitcode_dir,
+            "HIP_CLANG_PATH": ctx.files.tools[0].dirname,
+            "HIP_DEVICE_LIB_PATH": bitcode_dir,
+            "HIP_PATH": hip_path,
+            "HIP_PLATFORM": "amd",
+            "ROCM_PATH": hip_path,
+        },
+    )
 
 def _hip_toolchain_impl(ctx):
     root = ctx.label.workspace_root + "/"
@@ -34,8 +54,10 @@ def _hip_toolchain_impl(ctx):
             "--rocm-device-lib-path=" + root + ctx.attr.bitcode_dir,
             "-mcode-object-version={}".format(6 if min_runtime >= _FIRST_RUNTIME_WITH_CODE_OBJECT_6 else 5),
         ] + [flag for flag in ["--no-offload-new-driver"] if flag in ctx.attr.optional_flags],
+        hipcc = _hipcc(ctx, hip_path, root + ctx.attr.bitcode_dir),
         linker_files = ctx.attr.linker_files[DefaultInfo].files,
         min_runtime = min_runtime,
+        native_archs = NATIVE_ARCHS,
         optional_flags = ctx.attr.optional_flags,
         tools = {tool.basename: tool for tool in ctx.files.tools},
         user_copts = ctx.attr._copts[BuildSettingInfo].value,
@@ -51,11 +73,13 @@ hip_toolchain = rule(
         "builtins": attr.label(allow_single_file = True),
         "compiler_files": attr.label(),
         "hip_version_file": attr.label(allow_single_file = True, doc = "HIP's share/hip/version."),
+        "hipcc": attr.label(doc = "Its wrapper, then the files that it needs."),
         "linker_files": attr.label(),
         "optional_flags": attr.string_list(),
         "resource_dir": attr.string(doc = "clang's own headers, relative to this repository."),
         "sysroot": attr.label(doc = "Any target in the sysroot's repository."),
         "tools": attr.label_list(allow_files = True),
+        "_compiler": attr.label(default = "//rocm_toolchain:compiler"),
         "_copts": attr.label(default = "//rocm_toolchain:copts"),
         "_min_runtime": attr.label(default = "//rocm_toolchain:min_runtime"),
     },

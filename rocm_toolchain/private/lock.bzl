@@ -1,6 +1,6 @@
 """Reads an SDK lock. `rocmctl lock --check` validates one in full."""
 
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
 _COMPONENTS = ["compiler", "hip", "python", "runtime", "sysroot"]
 _WORD = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-._~"
 
@@ -25,14 +25,38 @@ def _package(label, package):
         _refuse(label, "{} is not a sha256".format(repr(sha256)))
     return _path(label, package, "path"), sha256
 
-def _component(label, component):
-    archive = _field(label, component, "archive", "dict")
-    if archive.get("kind") != "debian":
-        _refuse(label, "archive kind {} is unknown".format(repr(archive.get("kind"))))
-    return struct(
-        snapshot = _path(label, archive, "snapshot"),
-        packages = dict([_package(label, p) for p in _field(label, component, "packages", "list")]),
-    )
+def _layer(label, layer, release):
+    archive = _field(label, layer, "archive", "dict")
+    packages = dict([_package(label, p) for p in _field(label, layer, "packages", "list")])
+    if archive.get("kind") == "debian":
+        return {"packages": packages, "snapshot": _path(label, archive, "snapshot")}
+    if archive.get("kind") == "amd":
+        return {"amd_packages": {release + "/" + path: sha256 for path, sha256 in packages.items()}}
+    if archive.get("kind") != "therock" or len(packages) != 1:
+        _refuse(label, "archive kind {} is unknown, or has the wrong number of files".format(repr(archive.get("kind"))))
+    return {"tarball": packages.items()[0]}
+
+def _components(label, entries, release):
+    return {
+        _path(label, entry, "name"): (_layer(label, entry["base"], release) if "base" in entry else {}) | _layer(label, entry, release)
+        for entry in entries
+    }
+
+def _clean_line(line):
+    pieces = line.replace("\357\273\277", "").replace("\033(B", "").split("\033[")
+    line = "".join(pieces[:1] + [piece.lstrip("0123456789;?")[1:] for piece in pieces[1:]])
+
+    # No line of JSON starts with a word that has two colons between digits.
+    word, _, rest = line.partition(" ")
+    if len(word.strip("[(").split("-")) == 3 and word.strip("[(-0123456789") == "":
+        word, _, rest = rest.partition(" ")
+    if word.count(":") < 2 or word.strip("[]()0123456789:.,+-TZ"):
+        return line
+    return rest[3:].lstrip("+") if rest[:2].isdigit() and rest[2:3] in ["O", "E"] else rest
+
+def plain_lock_text(text):
+    """Drops what an editor or a CI log adds: a byte-order mark, colour codes and timestamps."""
+    return "".join([_clean_line(line) + "\n" for line in text.splitlines()])
 
 def read_lock(text, label):
     """Decodes a lock, and fails with the cause if it cannot be used.
@@ -42,13 +66,11 @@ def read_lock(text, label):
       label: the file, for messages.
 
     Returns:
-      A struct of `version` (major.minor), `llvm_prefix`, `hip_prefix` and `components`, which maps
-      a name to a struct of `snapshot` and `packages` (pool path to sha256).
+      A struct of `name` (for the :version flag), `version` (major.minor), `llvm_prefix`,
+      `hip_prefix`, `components` and `libraries`. The last two map a name to a dict of some of
+      `packages`, `snapshot` and `amd_packages`, as in DEB_ATTRS, and `tarball` (path and sha256).
     """
-
-    # An editor may have put a byte-order mark, three bytes here, before the first brace.
-    start = text.find("{")
-    lock = json.decode(text[start:], default = None) if text[:start].strip() in ["", "\357\273\277"] else None
+    lock = json.decode(plain_lock_text(text), default = None)
     if type(lock) != "dict":
         _refuse(label, "it is not a JSON object in UTF-8")
     format_version = _field(label, lock, "format_version", "int")
@@ -58,17 +80,20 @@ def read_lock(text, label):
             format_version,
             _FORMAT_VERSION,
         ))
-    components = {
-        _path(label, component, "name"): _component(label, component)
-        for component in _field(label, lock, "components", "list")
-    }
+    numbers = _path(label, lock, "rocm_version").split(".")
+    version = ".".join(numbers[:2])
+    release = version if numbers[2:] == ["0"] else ".".join(numbers)
+    components = _components(label, _field(label, lock, "components", "list"), release)
     for name in _COMPONENTS:
         if name not in components:
             _refuse(label, "it has no component '{}'".format(name))
+    compiler = components["compiler"]
     layout = _field(label, lock, "layout", "dict")
     return struct(
-        version = ".".join(_path(label, lock, "rocm_version").split(".")[:2]),
+        name = "amd-" + release if "amd_packages" in compiler else "therock-" + release if "tarball" in compiler else version,
+        version = version,
         llvm_prefix = _path(label, layout, "llvm_prefix"),
         hip_prefix = _path(label, layout, "hip_prefix"),
         components = components,
+        libraries = _components(label, _field(label, {"libraries": []} | lock, "libraries", "list"), release),
     )

@@ -1,6 +1,6 @@
 """What wheels and packages say about the library that they hold."""
 
-load("//third_party/flash_attention:pin.bzl", "PATCHES", "SHA256", "VERSION")
+load("@flash_attention_pin//:pin.bzl", "PATCHES", "SHA256", "VERSION")
 load(":flash_attention_instances.bzl", "KernelSetInfo")
 
 visibility("//...")

@@ -15,7 +15,7 @@ HIP_TOOLCHAINS = use_cc_toolchain() + [HIP_TOOLCHAIN_TYPE]
 HIP_ATTRS = {
     "additional_compiler_inputs": attr.label_list(allow_files = True, doc = "More files that compiles read; `copts` may name them with `$(location)`."),
     "additional_linker_inputs": attr.label_list(allow_files = True, doc = "More files that the link reads; `linkopts` may name them with `$(location)`."),
-    "archs": attr.string_list(doc = "GPU architectures, such as `gfx90a` or `gfx90a:xnack-`. By default those of the `:archs` flag."),
+    "archs": attr.string_list(doc = "GPU architectures, such as `gfx90a`, `gfx90a:xnack-` or `native`. By default those of the `:archs` flag."),
     "compile_memory_gb": attr.int(default = 1, values = RESOURCE_SETS.keys(), doc = "The memory that Bazel reserves for each compile."),
     "copts": attr.string_list(doc = "Arguments for this target's compiles, host and device."),
     "data": attr.label_list(allow_files = True, doc = "Files needed at run time."),

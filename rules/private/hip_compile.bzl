@@ -59,6 +59,19 @@ def clang_args(ctx, toolchain, arguments):
     args = ctx.actions.args().use_param_file("@%s", use_always = True).set_param_file_format("multiline")
     return args.add_all(toolchain.driver_flags + arguments, map_each = _quote)
 
+def _run_hipcc(ctx, toolchain, args, archs, inputs, memory_gb, **kwargs):
+    # hipcc hands its arguments to a shell, and quotes them badly. It sees only those that it acts
+    # on; clang reads the rest from the parameter file.
+    ctx.actions.run(
+        executable = toolchain.hipcc.tool,
+        arguments = ["-c", "-x", "hip"] + ["--offload-arch=" + arch for arch in archs] + [args],
+        env = CLANG_ENV | toolchain.hipcc.env,
+        inputs = depset(transitive = [inputs, toolchain.hipcc.files]),
+        resource_set = RESOURCE_SETS[memory_gb],
+        toolchain = HIP_TOOLCHAIN_TYPE,
+        **kwargs
+    )
+
 def run_clang(ctx, toolchain, args, *, driver = "clang", env = {}, memory_gb = 1, **kwargs):
     """Runs clang in a fixed environment.
 
@@ -80,7 +93,7 @@ def run_clang(ctx, toolchain, args, *, driver = "clang", env = {}, memory_gb = 1
         **kwargs
     )
 
-def hip_compile(ctx, toolchain, *, src, output, mode = "hip", archs = [], cuid = None, compilation_context = None, copts = [], inputs = depset(), memory_gb = 1):
+def hip_compile(ctx, toolchain, *, src, output, mode = "hip", archs = [], cuid = None, compilation_context = None, copts = [], inputs = depset(), memory_gb = 1, may_use_hipcc = False):
     """Compiles one source to position-independent code. The caller picks the optimisation level.
 
     Args:
@@ -98,6 +111,7 @@ def hip_compile(ctx, toolchain, *, src, output, mode = "hip", archs = [], cuid =
       copts: more arguments, before those of the :copts flag.
       inputs: a depset of more files that the compile reads.
       memory_gb: the memory to reserve, a key of RESOURCE_SETS.
+      may_use_hipcc: whether a "hip" compile follows the :compiler flag.
     """
     flags = _MODES[mode].flags + ["-fPIC"] + REPRODUCIBLE_COMPILE_FLAGS
     if mode not in ["c", "c++"]:
@@ -117,14 +131,14 @@ def hip_compile(ctx, toolchain, *, src, output, mode = "hip", archs = [], cuid =
             args.add_all(values, before_each = flag, map_each = _quote)
     precompiles = output.extension == "pch"
     args.add_all(copts + toolchain.user_copts + (_PRECOMPILE_FLAGS if precompiles else ["-c"]) + [src, "-o", output], map_each = _quote)
-    run_clang(
-        ctx,
-        toolchain,
-        args,
-        inputs = depset([src], transitive = all_inputs),
-        outputs = [output],
-        env = _PRECOMPILE_ENV if precompiles else {},
-        memory_gb = memory_gb,
-        mnemonic = "HipPrecompile" if precompiles else _MODES[mode].mnemonic,
-        progress_message = ("Precompiling " if precompiles else "Compiling ") + src.short_path + (" for " + ", ".join(archs) if archs else ""),
-    )
+    action = {
+        "inputs": depset([src], transitive = all_inputs),
+        "memory_gb": memory_gb,
+        "mnemonic": "HipPrecompile" if precompiles else _MODES[mode].mnemonic,
+        "outputs": [output],
+        "progress_message": ("Precompiling " if precompiles else "Compiling ") + src.short_path + (" for " + ", ".join(archs) if archs else ""),
+    }
+    if may_use_hipcc and toolchain.hipcc and mode == "hip":
+        _run_hipcc(ctx, toolchain, args, archs, **action)
+    else:
+        run_clang(ctx, toolchain, args, env = _PRECOMPILE_ENV if precompiles else {}, **action)

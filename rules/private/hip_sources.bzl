@@ -101,6 +101,7 @@ def compile_sources(ctx):
             copts = _MODE_FLAGS[ctx.var["COMPILATION_MODE"]] + (["-fgpu-rdc"] if is_rdc else []) + copts,
             inputs = inputs,
             memory_gb = ctx.attr.compile_memory_gb,
+            may_use_hipcc = True,
         )
         (rdc_objects if is_rdc else objects).append(output)
     return struct(archs = archs, objects = objects, rdc_objects = rdc_objects, compilation_context = public_context, cc = cc)

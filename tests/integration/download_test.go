@@ -1,7 +1,6 @@
 package integration
 
 import (
-	"archive/tar"
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
@@ -16,6 +15,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/rules-rocm/rules_rocm/tools/testsdk"
 )
 
 // mirror serves one file under every path, well or badly.
@@ -47,17 +48,6 @@ func newMirror(t *testing.T, file []byte) *mirror {
 	return m
 }
 
-// debianPackage holds usr/include/pinned.h.
-func debianPackage(t *testing.T, content string) []byte {
-	var payload bytes.Buffer
-	archive := tar.NewWriter(&payload)
-	require.NoError(t, archive.WriteHeader(&tar.Header{Name: "./usr/include/pinned.h", Mode: 0o644, Size: int64(len(content))}))
-	_, err := archive.Write([]byte(content))
-	require.NoError(t, err)
-	require.NoError(t, archive.Close())
-	return fmt.Appendf(nil, "!<arch>\n%-16s%-12d%-6d%-6d%-8d%-10d`\n%s", "data.tar", 0, 0, 0, 644, payload.Len(), payload.Bytes())
-}
-
 // lockOf returns the shipped lock with one package in every component.
 func lockOf(t *testing.T, deb []byte) string {
 	text, err := os.ReadFile(filepath.Join(checkout, "rocm_toolchain/locks/rocm-6.4.lock.json"))
@@ -81,7 +71,7 @@ use_repo(use_extension("@rules_rocm//third_party/flash_attention:extension.bzl",
 	fetch := func(repository string) []string {
 		return []string{"fetch", "--force", "--repository_cache=", "--experimental_repository_downloader_retries=0", "--repo=@" + repository}
 	}
-	deb := debianPackage(t, "// pinned")
+	deb := testsdk.Deb(t, testsdk.Entry{Name: "./usr/include/pinned.h", Content: "// pinned"})
 	lock := lockOf(t, deb)
 	server := newMirror(t, deb)
 	m.env = []string{"RULES_ROCM_DEBIAN_MIRROR=" + server.URL, "RULES_ROCM_PYPI_INDEX=" + server.URL + "/simple"}
@@ -108,12 +98,22 @@ use_repo(use_extension("@rules_rocm//third_party/flash_attention:extension.bzl",
 	t.Run("another flash-attention than the pinned one", func(t *testing.T) {
 		assert.Contains(t, m.mustFail(t, fetch("flash_attention")...), "Could not get "+server.URL+"/files/flash_attn-")
 	})
-	t.Run("lock saved on Windows", func(t *testing.T) {
-		m.write(t, "rocm.lock.json", "\ufeff"+strings.ReplaceAll(lock, "\n", "\r\n"))
+	t.Run("lock of format 1, copied from a CI log on Windows", func(t *testing.T) {
+		old := strings.Replace(lock, `"format_version": 2`, `"format_version": 1`, 1)
+		m.write(t, "rocm.lock.json", "\ufeff"+strings.ReplaceAll(old, "\n", "\x1b[0m\r\n2026-03-04T05:06:07.12Z \x1b[1;31m"))
 		m.mustRun(t, fetch("rocm_6_4_sysroot")...)
 	})
+	for name, entries := range testsdk.Escapes {
+		t.Run("a package with "+name, func(t *testing.T) {
+			bad := testsdk.Deb(t, entries...)
+			m.env = []string{"RULES_ROCM_DEBIAN_MIRROR=" + newMirror(t, bad).URL}
+			m.write(t, "rocm.lock.json", lockOf(t, bad))
+			assert.Contains(t, m.mustFail(t, fetch("rocm_6_4_sysroot")...), "pool/pinned.deb would unpack outside its folder")
+			assert.NoFileExists(t, m.outputBase+"/external/escaped")
+		})
+	}
 	for message, text := range map[string]string{
-		"Upgrade rules_rocm":        strings.Replace(lock, `"format_version": 1`, `"format_version": 2`, 1),
+		"Upgrade rules_rocm":        strings.Replace(lock, `"format_version": 2`, `"format_version": 3`, 1),
 		"not a plain relative path": strings.Replace(lock, "usr/lib/llvm-21", "usr/$(id)", 1),
 		"not a JSON object":         lock[:len(lock)/2],
 	} {

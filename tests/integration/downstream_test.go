@@ -11,9 +11,7 @@ func TestDownstreamModule(t *testing.T) {
 	m := openModule(t, filepath.Join(checkout, "tests/downstream"))
 	// None of these may reach a compile.
 	m.env = []string{"HIP_PATH=/absent", "ROCM_PATH=/absent", "HIP_DEVICE_LIB_PATH=/absent", "CPATH=/absent"}
-	// The sandbox hides /tmp, where the checkout that this module depends on may be.
-	options := []string{"--sandbox_add_mount_pair=/tmp", "--symlink_prefix=/", "--disk_cache=" + filepath.Join(cacheDir(t), "disk"), "--test_output=errors"}
-	build := func(args ...string) []string { return append(args, options...) }
+	build := func(command string, args ...string) []string { return cached(t, command, args...) }
 
 	t.Run("builds and tests with no warning", func(t *testing.T) {
 		output := m.mustRun(t, build("test", "//...")...)

@@ -59,12 +59,12 @@ def _batch_commands_impl(ctx):
         asserts.true(env, "/batches/" + header in commands[output], "{} does not start from {}".format(output, header))
     for key, expected in {
         "bwd_bf16_d128": [False, False],
-        "fwd_bf16_d128_alibi": [True, True],
-        "fwd_bf16_d256": [True, False],
+        "fwd_bf16_d128_alibi": [True, False],
+        "fwd_bf16_d256": [True, True],
         "fwd_splitkv_bf16_d128": [False, False],
     }.items():
         command = commands["gfx90a/{}.hsaco".format(key)]
-        asserts.equals(env, expected, ["iterative-minreg" in command, "-disable-machine-licm" in command], key)
+        asserts.equals(env, expected, ["iterative-minreg" in command, "-disable-machine-cse" in command], key)
     return analysistest.end(env)
 
 # Each batch gets its own precompiled header and its own flags against spills.

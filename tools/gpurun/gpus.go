@@ -3,13 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/rules-rocm/rules_rocm/tools/internal/kfd"
 )
 
 // ROCm applies the first to the driver's GPUs; HIP then applies the first of the others that is set.
@@ -26,36 +27,18 @@ type gpu struct {
 	renderNode string
 }
 
-func canOpen(path string) error {
-	file, err := os.OpenFile(path, os.O_RDWR, 0)
-	if err != nil {
-		return err
-	}
-	return file.Close()
-}
-
 // allGPUs lists the GPUs that this user may open, as ROCm does.
 func (m machine) allGPUs() ([]gpu, error) {
-	if err := canOpen(filepath.Join(m.root, "dev/kfd")); err != nil {
+	if err := kfd.CanOpen(filepath.Join(m.root, kfd.Device)); err != nil {
 		return nil, fmt.Errorf("%w (load the amdgpu driver, join the render group, and give a container /dev/kfd and /dev/dri)", err)
 	}
 	var gpus []gpu
-	for node := 0; ; node++ {
-		text, err := os.ReadFile(filepath.Join(m.root, "sys/class/kfd/kfd/topology/nodes", strconv.Itoa(node), "properties"))
-		if errors.Is(err, os.ErrNotExist) {
-			return gpus, nil
-		}
-		// A container cannot read the nodes of GPUs that it was not given; they have no properties.
-		properties := map[string]uint64{}
-		for line := range strings.Lines(string(text)) {
-			name, value, _ := strings.Cut(strings.TrimSpace(line), " ")
-			properties[name], _ = strconv.ParseUint(value, 10, 64)
-		}
-		renderNode := filepath.Join(m.root, fmt.Sprint("dev/dri/renderD", properties["drm_render_minor"]))
-		if properties["simd_count"] > 0 && canOpen(renderNode) == nil {
-			gpus = append(gpus, gpu{len(gpus), fmt.Sprintf("GPU-%016x", properties["unique_id"]), renderNode})
+	for _, listed := range kfd.GPUs(m.root) {
+		if renderNode := filepath.Join(m.root, listed.RenderNode); kfd.CanOpen(renderNode) == nil {
+			gpus = append(gpus, gpu{len(gpus), listed.UUID, renderNode})
 		}
 	}
+	return gpus, nil
 }
 
 // pick returns the GPUs of a list of indices and UUIDs, up to its first bad entry, as ROCm does.

@@ -4,12 +4,14 @@
 : "${root:?}" "${pins:?}"
 # shellcheck source=tools/launcher/fetch.sh
 source "$root/tools/launcher/fetch.sh"
+# shellcheck source=tools/launcher/go.sh
+source "$root/tools/launcher/go.sh"
 
 install_modules() {
   local out=$1 name versions kind package checksum folder tree version
   need patch "Install the patch package."
   mkdir -p "$out"/{sources,registry}
-  need go "Install Go 1.21 or later (go.dev/doc/install); it only fetches the pinned Go."
+  fetch_go_sdk
   while read -r name versions kind package checksum folder; do
     tree=$out/sources/$name
     case $kind in
@@ -26,7 +28,6 @@ install_modules() {
     done
   done < <(pin_rows "$pins/modules.tsv")
 
-  fetch_go_sdk
   printf 'PINNED_VERSION = "%s"\nPINNED_GOROOT = "%s"\n' "${go_version:?}" "${goroot:?}" \
     >"$out/sources/rules_go/go/private/pinned_sdk.bzl"
   echo '{"mirrors": []}' >"$out/registry/bazel_registry.json"

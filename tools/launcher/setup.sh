@@ -16,6 +16,12 @@ need() {
   command -v "$1" >/dev/null || die "'$1' is not on PATH. $2"
 }
 
+# check_plain_path VARIABLE FOLDER
+check_plain_path() {
+  [[ $2 =~ ^/[[:alnum:]_./+@-]*$ ]] ||
+    die "the folder '$2' must be an absolute path of letters, digits and _./+@- only. Set $1 to such a folder."
+}
+
 # Prints the rows of a pin file, less comments and carriage returns.
 pin_rows() {
   sed -e 's/\r$//' -e '/^#/d' -e '/^$/d' "$1"
@@ -26,9 +32,7 @@ pin_rows() {
 set_up_once() {
   local name=$1 installer=$root/tools/launcher/$1.sh digest
   shift
-  [[ $cache =~ ^/[[:alnum:]_./+@-]*$ ]] ||
-    die "the cache folder '$cache' must be an absolute path of letters, digits and _./+@- only." \
-      "Set RULES_ROCM_CACHE to such a folder."
+  check_plain_path RULES_ROCM_CACHE "$cache"
   digest=$(cat "$installer" "$@" | sha256sum)
   installed=$cache/$name-${digest:0:12}
   [[ -e $installed/.complete ]] && return
@@ -48,3 +52,6 @@ set_up_once() {
     touch "$installed/.complete"
   ) 9>"$cache/$name.lock"
 }
+
+# shellcheck source=tools/launcher/vendor.sh
+source "$root/tools/launcher/vendor.sh"

@@ -2,9 +2,11 @@
 write the answer into MODULE.bazel.lock."""
 
 _SCRIPTS = {
+    "amd": Label(":amd.sh"),
     "conda": Label(":conda.sh"),
     "debian": Label(":debian.sh"),
     "pypi": Label(":pypi.sh"),
+    "therock": Label(":therock.sh"),
 }
 
 def find_mirrors(repository_ctx, registry, *args):
@@ -14,7 +16,7 @@ def find_mirrors(repository_ctx, registry, *args):
 
     Args:
       repository_ctx: the repository rule's context.
-      registry: "conda", "debian" or "pypi".
+      registry: "amd", "conda", "debian", "pypi" or "therock".
       *args: for "debian", the snapshot stamp.
 
     Returns:

@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/rules-rocm/rules_rocm/tools/internal/shipped"
 )
 
 // emulatorLauncher is the path of //tools/emulator in the runfiles. Bazel sets it.
@@ -32,19 +34,9 @@ func newEmulateCommand() *cobra.Command {
 	return command
 }
 
-func findRunfiles() (string, error) {
-	self, _ := os.Executable()
-	for _, folder := range []string{self + ".runfiles", os.Getenv("RUNFILES_DIR")} {
-		if _, err := os.Stat(filepath.Join(folder, emulatorLauncher)); err == nil && emulatorLauncher != "" {
-			return filepath.Abs(folder)
-		}
-	}
-	return "", errors.New("this copy of rocmctl has no emulator beside it; use `bazel run @rules_rocm//tools/rocmctl`")
-}
-
 // emulate returns only if it cannot start the command.
 func emulate(arch string, command []string) error {
-	runfiles, err := findRunfiles()
+	runfiles, err := shipped.Runfiles()
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -14,28 +13,43 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/internal/recipe"
 )
 
-type lockOptions struct {
-	rocm, output, mirror, check string
+// addResolveFlags declares what `lock` and `bump rocm` share.
+func addResolveFlags(command *cobra.Command, request *recipe.Request, sources *recipe.Sources) {
+	flags := command.Flags()
+	flags.StringVar(&request.Tarball, "tarball", "", "pin the tarball at this `PATH` below TheRock's mirror")
+	flags.StringVar(&request.SHA256, "sha256", "", "the `HASH` that the tarball must have")
+	flags.StringSliceVar(&request.Libraries, "library", nil, "ROCm libraries to add, by `NAME`, such as hipblas")
+	flags.StringVar(&sources.Mirror, "mirror", "", "a Debian mirror's `URL` (default: $"+apt.MirrorVariable+", else apt's)")
+	flags.StringArrayVar(&sources.Keyrings, "keyring", nil, "also trust the keys in `FILE` to sign an index")
+	flags.BoolVar(&sources.AllowUnsigned, "allow-unsigned", false, "check no index's signature")
+}
+
+// namesOneSDK tells whether the request has either a version or a tarball.
+func namesOneSDK(request recipe.Request) bool {
+	return (request.ROCm == "") != (request.Tarball == "") && (request.SHA256 == "" || request.Tarball != "")
 }
 
 func newLockCommand() *cobra.Command {
-	var options lockOptions
+	var (
+		request       recipe.Request
+		sources       recipe.Sources
+		output, check string
+	)
 	command := &cobra.Command{
-		Use:                   "lock (--rocm VERSION --output FILE [--mirror URL] | --check FILE)",
-		Short:                 "Write an SDK lock, or check one",
-		DisableFlagsInUseLine: true,
-		RunE: func(command *cobra.Command, args []string) error {
-			var (
-				pinned *lockpb.Lock
-				err    error
-			)
+		Use:   "lock ((--rocm VERSION | --tarball PATH) --output FILE | --check FILE)",
+		Short: "Write an SDK lock, or check one",
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			var pinned *lockpb.Lock
 			switch {
-			case len(args) == 0 && options.check != "" && options == lockOptions{check: options.check}:
-				pinned, err = lock.ReadFile(options.check)
-			case len(args) == 0 && options.check == "" && options.rocm != "" && options.output != "":
-				pinned, err = writeLock(command.Context(), options)
+			case len(args) == 0 && check != "" && command.Flags().NFlag() == 1:
+				pinned, err = lock.ReadFile(check)
+			case len(args) == 0 && check == "" && namesOneSDK(request) && output != "":
+				sources.Notes = command.ErrOrStderr()
+				if pinned, err = sources.Resolve(command.Context(), request); err == nil {
+					err = lock.WriteFile(output, pinned)
+				}
 			default:
-				err = usageError(command, errors.New("give either --rocm VERSION and --output FILE, or --check FILE alone"))
+				err = usageError(command, errors.New("give either --output FILE with one of --rocm and --tarball, or --check FILE alone"))
 			}
 			if err != nil {
 				return err
@@ -45,39 +59,29 @@ func newLockCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&options.rocm, "rocm", "", "the ROCm `VERSION` to pin: "+strings.Join(recipe.Versions(), ", "))
-	flags.StringVar(&options.output, "output", "", "the `FILE` to write")
-	flags.StringVar(&options.mirror, "mirror", "", "a Debian mirror's `URL` (default: $"+apt.MirrorVariable+", else apt's)")
-	flags.StringVar(&options.check, "check", "", "check that `FILE` is a valid lock, without using the network")
+	flags.StringVar(&request.ROCm, "rocm", "", "the `VERSION` to pin: Debian's "+strings.Join(recipe.DebianVersions(), " or ")+", or AMD's, such as amd-6.4.1")
+	flags.StringVar(&output, "output", "", "the `FILE` to write")
+	flags.StringVar(&check, "check", "", "check that `FILE` is a valid lock, without using the network")
+	addResolveFlags(command, &request, &sources)
 	return command
-}
-
-func writeLock(ctx context.Context, options lockOptions) (*lockpb.Lock, error) {
-	sdk, err := recipe.Find(options.rocm)
-	if err != nil {
-		return nil, err
-	}
-	mirror, err := apt.FindMirror(ctx, options.mirror)
-	if err != nil {
-		return nil, err
-	}
-	pinned, err := sdk.Resolve(ctx, mirror)
-	if err != nil {
-		return nil, err
-	}
-	return pinned, lock.WriteFile(options.output, pinned)
 }
 
 func summarize(pinned *lockpb.Lock) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "ROCm %s\n", pinned.RocmVersion)
-	for _, component := range pinned.Components {
-		var megabytes float64
-		for _, pkg := range component.Packages {
-			megabytes += float64(pkg.Size) / 1e6
+	for _, component := range lock.Parts(pinned) {
+		count, megabytes := 0, 0.0
+		for _, pkg := range lock.Packages(component) {
+			count, megabytes = count+1, megabytes+float64(pkg.Size)/1e6
 		}
-		fmt.Fprintf(&text, "  %-9s %3d packages %6.1f MB  %s %s\n",
-			component.Name, len(component.Packages), megabytes, component.Archive.Suite, component.Archive.Snapshot)
+		origin := component.Archive.Kind
+		if origin == lock.DebianKind {
+			origin = component.Archive.Suite + " " + component.Archive.Snapshot
+		}
+		fmt.Fprintf(&text, "  %-9s %3d packages %6.1f MB  %s\n", component.Name, count, megabytes, origin)
+	}
+	if pinned.Unverified != "" {
+		fmt.Fprintf(&text, "Unverified: %q\n", pinned.Unverified)
 	}
 	return text.String()
 }

@@ -1,94 +1,106 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/rules-rocm/rules_rocm/tools/internal/apt"
-	"github.com/rules-rocm/rules_rocm/tools/internal/apt/apttest"
 	"github.com/rules-rocm/rules_rocm/tools/internal/lock"
+	"github.com/rules-rocm/rules_rocm/tools/internal/lock/lockpb"
+	"github.com/rules-rocm/rules_rocm/tools/internal/unpack/unpacktest"
 )
 
-func run(args ...string) (string, error) {
-	var output strings.Builder
-	root := newRootCommand()
-	root.SetArgs(args)
-	root.SetOut(&output)
-	err := root.Execute()
-	return output.String(), err
-}
-
-// setUp serves the 6.4 recipe's packages as the default mirror, and returns the directory that
-// `bazel run` would have been called from.
-func setUp(t *testing.T, hipVersion string) (*apttest.Archive, string) {
-	forky := []string{
-		apttest.Stanza("clang-21", "1:21.1.8-13", "Depends: libc6, binutils, gcc-16-base"),
-		apttest.Stanza("libamdhip64-dev", hipVersion),
-		apttest.Stanza("libamdhip64-6", hipVersion, "Depends: libc6"),
-	}
-	for name := range strings.FieldsSeq("libc6 libclang-rt-21-dev lld-21 clang-tools-21 llvm-21 rocm-device-libs-21 python3.14-minimal libpython3.14-stdlib") {
-		forky = append(forky, apttest.Stanza(name, "1"))
-	}
-	archive, directory := apttest.Serve(t), t.TempDir()
-	archive.Publish(t, "forky", forky...)
-	archive.Publish(t, "bullseye", apttest.Stanza("libc6-dev", "2.31"), apttest.Stanza("libstdc++-10-dev", "10"))
-	t.Chdir(t.TempDir())
-	t.Setenv("BUILD_WORKING_DIRECTORY", directory)
-	t.Setenv(apt.MirrorVariable, archive.URL.String())
-	return archive, directory
-}
-
-func TestLockWritesWhatCheckAccepts(t *testing.T) {
-	archive, directory := setUp(t, "6.4.3+dfsg-5")
-	summary, err := run("lock", "--rocm", "6.4", "--output", "my.lock.json", "--mirror", archive.URL.String())
+// writeLock returns the lock, and the names of each part's packages.
+func writeLock(t *testing.T, args string) (*lockpb.Lock, map[string]string) {
+	summary, err := run(strings.Fields("lock --keyring key.gpg --output my.lock.json " + args)...)
 	require.NoError(t, err)
-
-	path := filepath.Join(directory, "my.lock.json")
-	written, err := lock.ReadFile(path)
-	require.NoError(t, err)
-	require.Equal(t, "6.4.3", written.RocmVersion)
-	names := map[string][]string{}
-	for _, component := range written.Components {
-		require.Equal(t, "20220101T080801Z", component.Archive.Snapshot)
-		for _, pkg := range component.Packages {
-			names[component.Name] = append(names[component.Name], pkg.Name)
-		}
-	}
-	require.Equal(t, map[string][]string{
-		"compiler": {"clang-21", "clang-tools-21", "libc6", "libclang-rt-21-dev", "lld-21", "llvm-21", "rocm-device-libs-21"},
-		"hip":      {"libamdhip64-6", "libamdhip64-dev"},
-		"runtime":  {"libamdhip64-6", "libc6"},
-		"python":   {"libpython3.14-stdlib", "python3.14-minimal"},
-		"sysroot":  {"libc6-dev", "libstdc++-10-dev"},
-	}, names)
-
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	require.Contains(t, string(text), `"size": 5000000000,`)
-	require.NotContains(t, string(text), archive.URL.Hostname())
-
 	checked, err := run("lock", "--check", "my.lock.json")
 	require.NoError(t, err)
 	require.Equal(t, summary, checked)
+	written, err := lock.ReadFile("my.lock.json")
+	require.NoError(t, err)
+	names := map[string]string{}
+	for _, part := range lock.Parts(written) {
+		for _, pkg := range lock.Packages(part) {
+			names[part.Name] = strings.TrimSpace(names[part.Name] + " " + pkg.Name)
+		}
+	}
+	return written, names
+}
+
+func TestLockOfDebian(t *testing.T) {
+	archive, directory := setUp(t, "6.4.3+dfsg-5")
+	written, names := writeLock(t, "--rocm 6.4 --library hipblas --mirror "+archive.URL.String())
+	require.Equal(t, "6.4.3", written.RocmVersion)
+	require.Equal(t, "20220101T080801Z", written.Components[0].Archive.Snapshot)
+	require.Equal(t, map[string]string{
+		"compiler": "clang-21 clang-tools-21 libc6 libclang-rt-21-dev lld-21 llvm-21 rocm-device-libs-21",
+		"hip":      "libamdhip64-6 libamdhip64-dev",
+		"hipcc":    "hipcc libc6 libgcc-s1 libstdc++6",
+		"runtime":  "libamdhip64-6 libc6",
+		"python":   "libpython3.14-stdlib python3.14-minimal",
+		"sysroot":  "libc6-dev libstdc++-10-dev",
+		"hipblas":  "libhipblas-dev librocblas4",
+	}, names)
+	text := read(t, directory+"/my.lock.json")
+	require.Contains(t, text, `"size": 5000000000,`)
+	require.NotContains(t, text, archive.URL.Hostname())
+}
+
+func TestLockOfAMDsRepository(t *testing.T) {
+	setUp(t, "6.4.3")
+	written, names := writeLock(t, "--rocm amd-6.2 --library hipblas")
+	require.Equal(t, "amd-6.2", lock.Name(written))
+	require.Equal(t, "opt/rocm-6.2.0", written.Layout.HipPrefix)
+	require.Equal(t, "libdrm-amdgpu1 libelf1t64 libnuma1 libstdc++6 libtinfo6 libzstd1 zlib1g comgr hip-runtime-amd", names["runtime"])
+	require.Equal(t, "hipblas-dev rocblas", names["hipblas"])
+}
+
+func therock(t *testing.T, more ...unpacktest.Entry) *fstest.MapFile {
+	return &fstest.MapFile{Data: unpacktest.Tarball(t, append([]unpacktest.Entry{
+		{Name: "./.info/version", Content: "7.14.0\n"}, {Name: "./include/hip/hip_runtime.h"},
+		{Name: "./lib/libamdhip64.so", Link: "libamdhip64.so.7"}, {Name: "./lib/llvm/bin/clang"},
+	}, more...)...)}
+}
+
+func TestLockOfATarball(t *testing.T) {
+	archive, _ := setUp(t, "6.4.3")
+	archive.Files["tarball/rock.tar.gz"] = therock(t)
+	written, names := writeLock(t, "--tarball tarball/rock.tar.gz")
+	require.Equal(t, "therock-7.14", lock.Name(written))
+	require.Equal(t, "libstdc++6 therock", names["hipcc"])
+	require.EqualValues(t, len(therock(t).Data), written.Components[0].Packages[0].Size)
 }
 
 func TestLockFailsWithoutWriting(t *testing.T) {
-	_, directory := setUp(t, "6.40.0-1")
+	archive, directory := setUp(t, "6.40.0-1")
+	archive.Files["good.tar.gz"] = therock(t)
+	archive.Files["escapes.tar.gz"] = therock(t, unpacktest.Escapes["a link that goes up"]...)
+	archive.Files["rocm/rocm.gpg.key"] = &fstest.MapFile{Data: archive.PublicKey}
 	for args, want := range map[string]string{
-		"--rocm 6.4 --output out":  "the mirror does not have ROCm 6.4: libamdhip64-dev is at version 6.40.0",
-		"--rocm 5.0 --output out":  `cannot lock ROCm "5.0"; choose from: 6.4`,
-		"--rocm 6.4":               "give either",
-		"--check out --output out": "give either",
-		"--check out extra":        "give either",
-		"--check absent":           "no such file",
-		"--force":                  "see `rocmctl lock --help`",
+		"--rocm 6.4 --keyring key.gpg":                   "the mirror does not have ROCm 6.4: libamdhip64-dev is at version 6.40.0",
+		"--rocm 6.4":                                     "pass (it|one) with --keyring",
+		"--rocm 6.4 --keyring absent.gpg":                "--keyring absent.gpg",
+		"--rocm amd-6.2":                                 "is not AMD's key|no key that is trusted",
+		"--rocm amd-6.2 --allow-unsigned --library blas": "needs blas-dev",
+		"--rocm amd-6.3 --allow-unsigned":                "404",
+		"--rocm amd-5.7":                                 "from 6.1 on",
+		"--rocm amd-7.14":                                "with --tarball",
+		"--rocm 5.0":                                     `cannot lock ROCm "5.0"; choose from: 6.4, 7.2`,
+		"--rocm 6.4 --library a)b":                       "a lower-case name",
+		"--tarball escapes.tar.gz":                       "would unpack outside its folder",
+		"--tarball good.tar.gz --sha256 00":              "not 00",
+		"--tarball good.tar.gz --library hipblas":        "has no library hipblas",
+		"--tarball absent.tar.gz":                        "404",
+		"--tarball good.tar.gz --rocm 6.4":               "give either",
+		"--check out":                                    "give either",
+		"--force":                                        "see `rocmctl lock --help`",
 	} {
-		_, err := run(strings.Fields("lock " + args)...)
-		require.ErrorContains(t, err, want, args)
+		_, err := run(strings.Fields("lock --output out " + args)...)
+		require.Error(t, err, args)
+		require.Regexp(t, want, err.Error(), args)
 	}
-	require.NoFileExists(t, filepath.Join(directory, "out"))
+	require.NoFileExists(t, directory+"/out")
 }

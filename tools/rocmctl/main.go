@@ -1,12 +1,18 @@
-// Command rocmctl pins ROCm SDKs, audits wheels, checks builds, and inspects and emulates ROCm binaries. See docs/rocmctl.md.
+// Command rocmctl pins ROCm SDKs, and checks hosts, builds and ROCm binaries. See docs/rocmctl.md.
 package main
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 )
+
+const bazelFlagUsage = "the `PROGRAM` to build with (default: the module's tools/bazel, else bazel, else rules_rocm's launcher)"
 
 func main() {
 	if err := newRootCommand().Execute(); err != nil {
@@ -18,14 +24,17 @@ func main() {
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:               "rocmctl",
-		Short:             "Pin ROCm SDKs, audit wheels, check builds, and inspect and emulate ROCm binaries",
+		Short:             "Pin ROCm SDKs, and check hosts, builds and ROCm binaries",
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 		PersistentPreRunE: func(*cobra.Command, []string) error { return enterCallersDirectory() },
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(newAuditCommand(), newEmulateCommand(), newInspectCommand(), newLockCommand(), newReproCommand())
+	root.AddCommand(
+		newAuditCommand(), newBumpCommand(), newDoctorCommand(), newEmulateCommand(), newEnvCommand(), newExecCommand(),
+		newInspectCommand(), newLockCommand(), newMatrixCommand(), newReproCommand(), newVendorCommand(),
+	)
 	return root
 }
 
@@ -36,6 +45,22 @@ func enterCallersDirectory() error {
 		return os.Chdir(directory)
 	}
 	return nil
+}
+
+// hostRoot returns the root of the system whose GPUs count.
+func hostRoot() string { return cmp.Or(os.Getenv("RULES_ROCM_HOST_ROOT"), "/") }
+
+// splitAtDash returns the arguments before "--", and those after it.
+func splitAtDash(command *cobra.Command, args []string) (before, after []string) {
+	if dash := command.ArgsLenAtDash(); dash >= 0 {
+		return args[:dash], args[dash:]
+	}
+	return args, nil
+}
+
+// untilInterrupted catches signals, so that a command can stop Bazel and remove its files.
+func untilInterrupted(command *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 }
 
 func usageError(command *cobra.Command, err error) error {

@@ -3,14 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"path/filepath"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rules-rocm/rules_rocm/tools/internal/repro"
+	"github.com/rules-rocm/rules_rocm/tools/internal/store"
 )
 
 func newReproCommand() *cobra.Command {
@@ -21,21 +18,18 @@ func newReproCommand() *cobra.Command {
 		Long: "Build two copies of this module, with no cache between them, at different paths and with a different\n" +
 			"output base, user, locale, time zone and job count. Exits with 1 if an action or an output differs.",
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			options.Targets = args
-			if dash := command.ArgsLenAtDash(); dash >= 0 {
-				options.Targets, options.BuildFlags = args[:dash], args[dash:]
-			}
+			options.Targets, options.BuildFlags = splitAtDash(command, args)
 			if len(options.Targets) == 0 {
 				return usageError(command, errors.New("give a target to build"))
 			}
 			if options.Scratch == "" {
-				if options.Scratch, err = cacheFolder(); err != nil {
+				// Bazel's sandbox hides /tmp, which is often small too.
+				if options.Scratch, err = store.CacheDir(); err != nil {
 					return fmt.Errorf("%w; name a folder of yours with --scratch", err)
 				}
 			}
 			options.Out, options.Progress = command.OutOrStdout(), command.ErrOrStderr()
-			// Caught so that the builds are removed.
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+			ctx, stop := untilInterrupted(command)
 			defer stop()
 			report, err := repro.Check(ctx, options)
 			if err != nil {
@@ -46,22 +40,9 @@ func newReproCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&options.Bazel, "bazel", "", "the `PROGRAM` to build with (default: the module's tools/bazel, else bazel)")
+	flags.StringVar(&options.Bazel, "bazel", "", bazelFlagUsage)
 	flags.StringSliceVar(&options.Cached, "cached", nil, "take actions with these `MNEMONICS` from the module's caches, unchecked")
 	flags.StringVar(&options.Scratch, "scratch", "", "the `FOLDER` to build in (default: the launcher's cache)")
 	flags.BoolVar(&options.Keep, "keep", false, "leave both builds there")
 	return command
-}
-
-// cacheFolder is the launcher's. Bazel's sandbox hides /tmp, which is often small too.
-func cacheFolder() (string, error) {
-	folder := os.Getenv("RULES_ROCM_CACHE")
-	if folder == "" {
-		caches, err := os.UserCacheDir()
-		if err != nil {
-			return "", err
-		}
-		folder = filepath.Join(caches, "rules_rocm")
-	}
-	return folder, os.MkdirAll(folder, 0o755)
 }

@@ -10,10 +10,31 @@ type object = map[string]any
 
 // sdkLock is the part of a lock that the SBOM repeats. The module extension has checked the file.
 type sdkLock struct {
-	Components []struct {
-		Name     string
-		Packages []struct{ Name, Version, SHA256 string }
+	Components, Libraries []sdkComponent
+}
+
+type sdkComponent struct {
+	Name     string
+	Archive  struct{ Kind string }
+	Packages []struct{ Name, Version, SHA256 string }
+	Base     *sdkComponent
+}
+
+// pins lists the component's packages, then its base's.
+func (c sdkComponent) pins(name string) (pins []object) {
+	registry := "deb/" + c.Archive.Kind
+	if c.Archive.Kind == "therock" {
+		registry = "generic"
 	}
+	for _, p := range c.Packages {
+		pin := component(registry, p.Name, p.Version, p.SHA256)
+		pin["properties"] = []object{{"name": "rules_rocm:sdk_component", "value": name}}
+		pins = append(pins, pin)
+	}
+	if c.Base != nil {
+		pins = append(pins, c.Base.pins(name)...)
+	}
+	return pins
 }
 
 // sbom lists the pins in CycloneDX, without the optional time and serial number.
@@ -30,14 +51,10 @@ func sbom(s *spec, version string) ([]byte, error) {
 		}
 		components = append(components, pin)
 	}
-	for _, part := range lock.Components {
-		if part.Name == "runtime" {
-			continue // It has no part in a build.
-		}
-		for _, p := range part.Packages {
-			pin := component("deb/debian", p.Name, p.Version, p.SHA256)
-			pin["properties"] = []object{{"name": "rules_rocm:sdk_component", "value": part.Name}}
-			components = append(components, pin)
+	for _, part := range append(lock.Components, lock.Libraries...) {
+		// The runtime has no part in a build.
+		if part.Name != "runtime" {
+			components = append(components, part.pins(part.Name)...)
 		}
 	}
 	return json.MarshalIndent(object{

@@ -81,7 +81,7 @@ filegroup(
 # Host code converts half floats through these; the sysroot's libgcc is too old to have them.
 cc_import(
     name = "builtins",
-    static_library = "%{builtins_dir}/libclang_rt.builtins-x86_64.a",
+    static_library = "%{builtins}",
 )
 
 cc_toolchain_config(
@@ -109,9 +109,13 @@ hip_toolchain(
     archs = "%{archs}",
     binary_tool_files = ":binary_tool_files",
     bitcode_dir = "%{bitcode_dir}",
-    builtins = "%{builtins_dir}/libclang_rt.builtins-x86_64.a",
+    builtins = "%{builtins}",
     compiler_files = ":hip_compiler_files",
     hip_version_file = "@%{sdk}_hip//:version_file",
+    hipcc = select({
+        "@rules_rocm//rocm_toolchain/private:uses_hipcc": "%{hipcc}",
+        "//conditions:default": None,
+    }),
     linker_files = ":linker_files",
     optional_flags = "%{optional_flags}",
     resource_dir = "%{resource_dir}",

@@ -24,5 +24,5 @@ filegroup(
 # Only read for the names of its functions: nothing links against it.
 filegroup(
     name = "libamdhip64",
-    srcs = glob(["%{prefix}/lib/**/libamdhip64.so"]),
+    srcs = ["%{prefix}/%{library_dir}/libamdhip64.so"],
 )

@@ -1,5 +1,15 @@
 package(default_visibility = ["//visibility:public"])
 
+LIBRARIES = "%{libraries}"
+
+[
+    alias(
+        name = library,
+        actual = "//private:library_" + library,
+    )
+    for library in LIBRARIES
+]
+
 # The HIP runtime API for plain C and C++: its headers, and the stub that binds to a runtime.
 alias(
     name = "hip_runtime",

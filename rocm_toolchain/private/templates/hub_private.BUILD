@@ -5,6 +5,10 @@ package(default_visibility = [
 
 SDKS = "%{sdks}"
 
+LOCKS = "%{locks}"
+
+LIBRARIES = "%{libraries}"
+
 DEFAULT = SDKS.values()[0]
 
 # The empty version is the flag's default.
@@ -44,6 +48,17 @@ CHOICES = {"": DEFAULT} | SDKS
     for name in names
 ]
 
+[
+    alias(
+        name = "library_" + library,
+        actual = select(
+            {":version_" + version: "@{}_library_{}//:library".format(sdk, library) for version, sdk in CHOICES.items() if sdk in sdks},
+            no_match_error = "The chosen SDK has no {0}. Add it with `rocmctl lock --library {0}`, or to the libraries of rocm.local.".format(library),
+        ),
+    )
+    for library, sdks in LIBRARIES.items()
+]
+
 alias(
     name = "cc_toolchain",
     actual = "@{}_compiler//:cc_toolchain".format(DEFAULT),
@@ -52,5 +67,5 @@ alias(
 # The chosen SDK's lock, in a file named for its ROCm version.
 filegroup(
     name = "lock",
-    srcs = select({":version_" + version: [(version or SDKS.keys()[0]) + ".json"] for version in CHOICES} | {"//conditions:default": []}),
+    srcs = select({":version_" + version: [LOCKS[sdk]] for version, sdk in CHOICES.items()} | {"//conditions:default": []}),
 )

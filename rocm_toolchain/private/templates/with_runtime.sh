@@ -6,5 +6,8 @@ if [ $# -eq 0 ]; then
 fi
 sdk=$(cd "${0%/*}/.." && pwd)
 cd "${BUILD_WORKING_DIRECTORY:-.}" || exit
-RULES_ROCM_HIP_RUNTIME="$sdk/%{library_dir}/%{soname}" exec "$sdk/%{loader}" \
-  --library-path "$sdk/%{library_dir}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" "$@"
+export RULES_ROCM_HIP_RUNTIME="%{runtime}"
+libraries="%{library_path}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+# An installed ROCm runs under the host's loader.
+[ -e "$sdk/%{loader}" ] || LD_LIBRARY_PATH=$libraries exec "$@"
+exec "$sdk/%{loader}" --library-path "$libraries" "$@"

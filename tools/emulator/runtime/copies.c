@@ -48,14 +48,20 @@ hipError_t hipMemcpyWithStream(void* to, const void* from, size_t size, hipMemcp
   return Copy(to, from, size, stream);
 }
 
-#define DEFINE_COPY(name)                                                                   \
-  hipError_t name(void* to, void* from, size_t size) { return Copy(to, from, size, NULL); } \
-  hipError_t name##Async(void* to, void* from, size_t size, hipStream_t stream) {           \
-    return Copy(to, from, size, stream);                                                    \
+#if HIP_VERSION_MAJOR >= 7
+typedef const void* HostSource;
+#else
+typedef void* HostSource;
+#endif
+
+#define DEFINE_COPY(name, Source)                                                            \
+  hipError_t name(void* to, Source from, size_t size) { return Copy(to, from, size, NULL); } \
+  hipError_t name##Async(void* to, Source from, size_t size, hipStream_t stream) {           \
+    return Copy(to, from, size, stream);                                                     \
   }
-DEFINE_COPY(hipMemcpyHtoD)
-DEFINE_COPY(hipMemcpyDtoH)
-DEFINE_COPY(hipMemcpyDtoD)
+DEFINE_COPY(hipMemcpyHtoD, HostSource)
+DEFINE_COPY(hipMemcpyDtoH, void*)
+DEFINE_COPY(hipMemcpyDtoD, void*)
 
 static hipError_t PartOfSymbol(char** part, const void* symbol, size_t size, size_t offset) {
   size_t symbol_size;

@@ -1,4 +1,4 @@
-// Package apt reads the package index of an apt archive and resolves dependencies in it.
+// Package apt reads the signed package index of an apt archive and resolves dependencies in it.
 package apt
 
 import (
@@ -6,13 +6,15 @@ import (
 	"compress/gzip"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
-	"net/http"
+	"io/fs"
 	"net/url"
-	"time"
 
 	"github.com/ulikunitz/xz"
+
+	"github.com/rules-rocm/rules_rocm/tools/internal/download"
 )
 
 const (
@@ -20,7 +22,6 @@ const (
 
 	maxReleaseSize = 8 << 20
 	maxIndexSize   = 256 << 20 // Both as served and unpacked.
-	requestTimeout = 5 * time.Minute
 )
 
 // compressions lists an index's forms, the fastest to unpack first.
@@ -33,11 +34,20 @@ var compressions = []struct {
 	{"", func(r io.Reader) (io.Reader, error) { return r, nil }},
 }
 
-// FetchIndex downloads the amd64 index of a suite's main component and checks it against the
-// sha256 in the suite's Release file. It checks neither that file's signature nor its Valid-Until.
-func FetchIndex(ctx context.Context, mirror *url.URL, suite string) (*Index, error) {
-	root := mirror.JoinPath("dists", suite)
-	release, err := fetchRelease(ctx, root.JoinPath("Release"))
+// Archive is a folder that holds dists/ and pool/.
+type Archive struct {
+	URL *url.URL
+	// Keys may sign its Release files.
+	Keys Keyring
+	// Unsigned turns the check of signatures off.
+	Unsigned bool
+}
+
+// FetchIndex downloads the amd64 index of a suite's main component, and checks it against the
+// sha256 in the suite's signed Release file.
+func (a Archive) FetchIndex(ctx context.Context, suite string) (*Index, error) {
+	root := a.URL.JoinPath("dists", suite)
+	release, err := a.fetchRelease(ctx, suite)
 	if err != nil {
 		return nil, err
 	}
@@ -48,16 +58,16 @@ func FetchIndex(ctx context.Context, mirror *url.URL, suite string) (*Index, err
 			continue
 		}
 		address := root.JoinPath(indexPath + compression.suffix)
-		data, err := download(ctx, address, maxIndexSize)
+		data, err := fetch(ctx, address, maxIndexSize)
 		if err != nil {
 			failure = err // A Release file also lists forms that a mirror does not serve.
 			continue
 		}
 		if got := fmt.Sprintf("%x", sha256.Sum256(data)); got != want {
-			return nil, fmt.Errorf("%s has sha256 %s, but the Release file says %s; "+
-				"the mirror is being updated or is damaged: try again, or use another", address.Redacted(), got, want)
+			return nil, fmt.Errorf("%s has sha256 %s, but the Release file says %s; the mirror is being updated, "+
+				"is damaged or was tampered with: try again, or use another", address.Redacted(), got, want)
 		}
-		index := &Index{Suite: suite, Date: release.date}
+		index := &Index{Suite: suite, Date: release.date, ValidUntil: release.validUntil}
 		text, err := compression.open(bytes.NewReader(data))
 		if err == nil {
 			err = index.read(text)
@@ -70,30 +80,11 @@ func FetchIndex(ctx context.Context, mirror *url.URL, suite string) (*Index, err
 	return nil, failure
 }
 
-func download(ctx context.Context, address *url.URL, limit int64) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
-	if err != nil {
-		return nil, err
+func fetch(ctx context.Context, address *url.URL, limit int64) ([]byte, error) {
+	var data bytes.Buffer
+	_, err := download.Copy(ctx, &data, address, limit)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%w; the mirror must be the directory that holds dists/ and pool/, and carry this suite", err)
 	}
-	// Otherwise net/http may unpack a .gz file before its checksum is taken.
-	request.Header.Set("Accept-Encoding", "identity")
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return nil, fmt.Errorf("cannot reach the mirror: %w", err)
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s: %s; the mirror must be the directory that holds dists/ and pool/, "+
-			"and carry this suite", address.Redacted(), response.Status)
-	}
-	data, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
-	if err != nil {
-		return nil, fmt.Errorf("%s: download cut off after %d bytes (%w); try again", address.Redacted(), len(data), err)
-	}
-	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("%s is over the limit of %d MiB", address.Redacted(), limit>>20)
-	}
-	return data, nil
+	return data.Bytes(), err
 }

@@ -1,9 +1,12 @@
 package apt
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"pault.ag/go/debian/version"
@@ -20,16 +23,24 @@ type Package struct {
 	relations [2]string // Depends and Pre-Depends, parsed only for the few packages that are used.
 }
 
-// Index holds the newest version of each package of a suite.
-type Index struct {
-	Suite string
-	Date  time.Time // When the archive published it.
+// offer is a package under its own name, or under one that it provides.
+type offer struct {
+	pkg     *Package
+	virtual bool
+	version version.Version // Empty if it provides the name without one.
+}
 
-	packages map[string]*Package
+// Index holds every version of each package of a suite.
+type Index struct {
+	Suite      string
+	Date       time.Time // When the archive published it.
+	ValidUntil time.Time // Zero if it does not expire.
+
+	offers map[string][]offer // By name, the best first.
 }
 
 func (index *Index) read(text io.Reader) error {
-	index.packages = map[string]*Package{}
+	index.offers = map[string][]offer{}
 	limited := &io.LimitedReader{R: text, N: maxIndexSize + 1}
 	for fields, err := range paragraphs(limited) {
 		if limited.N == 0 {
@@ -40,22 +51,44 @@ func (index *Index) read(text io.Reader) error {
 		}
 		pkg := &Package{
 			Name:      fields.Get("Package"),
-			Path:      fields.Get("Filename"),
+			Path:      strings.TrimPrefix(fields.Get("Filename"), "./"),
 			SHA256:    fields.Get("SHA256"),
 			relations: [2]string{fields.Get("Depends"), fields.Get("Pre-Depends")},
 		}
 		if pkg.Version, err = version.Parse(fields.Get("Version")); err != nil {
-			return fmt.Errorf("package %q: Version: %w", pkg.Name, err)
+			return fmt.Errorf("package %.80q: Version: %w", pkg.Name, err)
 		}
 		if pkg.Size, err = strconv.ParseUint(fields.Get("Size"), 10, 64); err != nil {
-			return fmt.Errorf("package %q: Size: %w", pkg.Name, err)
+			return fmt.Errorf("package %.80q: Size: %w", pkg.Name, err)
 		}
-		if other := index.packages[pkg.Name]; other == nil || version.Compare(pkg.Version, other.Version) > 0 {
-			index.packages[pkg.Name] = pkg
-		}
+		index.add(pkg, fields.Get("Provides"))
 	}
 	if limited.N == 0 {
 		return fmt.Errorf("unpacks to over the limit of %d MiB", maxIndexSize>>20)
 	}
+	for _, offers := range index.offers {
+		slices.SortStableFunc(offers, func(a, b offer) int {
+			return cmp.Or(strings.Compare(a.rank(), b.rank()), version.Compare(b.pkg.Version, a.pkg.Version))
+		})
+	}
 	return nil
+}
+
+// rank puts the real package before those that provide its name.
+func (o offer) rank() string {
+	if o.virtual {
+		return o.pkg.Name
+	}
+	return ""
+}
+
+func (index *Index) add(pkg *Package, provides string) {
+	index.offers[pkg.Name] = append(index.offers[pkg.Name], offer{pkg: pkg, version: pkg.Version})
+	for entry := range strings.SplitSeq(provides, ",") {
+		name, constraint, _ := strings.Cut(entry, "(")
+		if name = strings.TrimSpace(name); name != "" {
+			provided, _ := version.Parse(strings.Trim(constraint, "= )")) // As apt does, ignore a bad one.
+			index.offers[name] = append(index.offers[name], offer{pkg, true, provided})
+		}
+	}
 }

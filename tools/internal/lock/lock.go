@@ -6,31 +6,25 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"unicode/utf8"
 
 	"github.com/google/renameio/v2"
 	"google.golang.org/protobuf/encoding/protojson"
 
 	"github.com/rules-rocm/rules_rocm/tools/internal/lock/lockpb"
+	"github.com/rules-rocm/rules_rocm/tools/internal/plaintext"
 )
 
 const (
 	// FormatVersion is the format that this package writes, and the newest that it reads.
-	FormatVersion = 1
+	FormatVersion = 2
 	// MaxSize bounds a lock file, in bytes.
 	MaxSize = 4 << 20
 )
 
 // ReadFile reads and validates the lock at path.
 func ReadFile(path string) (*lockpb.Lock, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	data, err := plaintext.ReadFile(path, MaxSize)
 	if err != nil {
 		return nil, err
 	}
@@ -41,14 +35,14 @@ func ReadFile(path string) (*lockpb.Lock, error) {
 	return lock, nil
 }
 
-// Parse decodes and validates a lock. It takes any line ending and a UTF-8 byte-order mark.
+// Parse decodes and validates a lock. It ignores what plaintext.Clean removes.
 func Parse(data []byte) (*lockpb.Lock, error) {
 	if len(data) > MaxSize {
 		return nil, fmt.Errorf("over %d MiB, the limit for a lock", MaxSize>>20)
 	}
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		return nil, errors.New("not UTF-8 text; if this is a lock, save it as UTF-8")
+	data, err := plaintext.Clean(data)
+	if err != nil {
+		return nil, err
 	}
 	// The version comes first: a newer format may differ in any other way.
 	var header struct {

@@ -11,22 +11,32 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/internal/lock/lockpb"
 )
 
-const shippedPath = "../../../rocm_toolchain/locks/rocm-6.4.lock.json"
+const shippedFolder = "../../../rocm_toolchain/locks/"
 
 func shipped(t testing.TB) string {
-	data, err := os.ReadFile(shippedPath)
+	data, err := os.ReadFile(shippedFolder + "rocm-6.4.lock.json")
 	require.NoError(t, err)
 	return string(data)
 }
 
-func TestShippedLockIsRewrittenByteForByte(t *testing.T) {
-	clean := shipped(t)
-	for _, text := range []string{clean, "\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n")} {
-		lock, err := Parse([]byte(text))
+func TestLocksOfEveryFormatAreRewrittenByteForByte(t *testing.T) {
+	paths := map[string]string{"testdata/format_1.json": "6.4"}
+	for _, name := range []string{"6.4", "7.2", "amd-6.4.1", "amd-7.2.2"} {
+		paths[shippedFolder+"rocm-"+name+".lock.json"] = name
+	}
+	for path, name := range paths {
+		data, err := os.ReadFile(path)
 		require.NoError(t, err)
-		written, err := Format(lock)
-		require.NoError(t, err)
-		require.Equal(t, clean, string(written))
+		clean := string(data)
+		for _, text := range []string{clean, "\uFEFF" + strings.ReplaceAll(clean, "\n", "\x1b[0m\r\n2026-03-04T05:06:07Z \x1b[1m")} {
+			lock, err := Parse([]byte(text))
+			require.NoError(t, err)
+			written, err := Format(lock)
+			require.NoError(t, err)
+			require.Equal(t, clean, string(written))
+			require.Equal(t, name, Name(lock))
+			require.Equal(t, strings.HasPrefix(name, "amd"), strings.Contains(lock.Unverified, "not downloaded"))
+		}
 	}
 }
 
@@ -34,8 +44,8 @@ func TestParseNamesWhatIsWrong(t *testing.T) {
 	clean := shipped(t)
 	edited := func(old, replacement string) string { return strings.Replace(clean, old, replacement, 1) }
 	for want, text := range map[string]string{
-		"lock format 2 is newer than format 1": `{"format_version": 2, "components": {"new": true}}`,
-		"format_version must be 1":             `{}`,
+		"lock format 3 is newer than format 2": `{"format_version": 3, "components": {"new": true}}`,
+		"format_version must be from 1":        `{}`,
 		"want an object":                       `[]`,
 		"unexpected end of JSON":               clean[:len(clean)/2],
 		"line 2: invalid character '<'":        "{\n<<<<<<< ours\n",
@@ -47,6 +57,7 @@ func TestParseNamesWhatIsWrong(t *testing.T) {
 		"size cannot be a JSON string":         edited(`"size": `, `"size": "1", "x": `),
 		`component "python" is missing`:        edited(`"name": "python"`, `"name": "perl"`),
 		`component "hip" is listed twice`:      edited(`"name": "python"`, `"name": "hip"`),
+		"size is missing":                      edited(`"size": 139160,`, ""),
 		`archive.kind is "rpm"`:                edited(`"debian"`, `"rpm"`),
 		"archive.snapshot is":                  edited(`"snapshot": "`, `"snapshot": "x`),
 		`path is "../pool/`:                    edited(`"pool/`, `"../pool/`),

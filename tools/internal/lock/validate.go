@@ -14,6 +14,12 @@ import (
 const (
 	// DebianKind is the archive kind of Debian's main archive.
 	DebianKind = "debian"
+	// AMDKind is that of AMD's apt repository.
+	AMDKind = "amd"
+	// TheRockKind is that of AMD's tarballs.
+	TheRockKind = "therock"
+	// TarballPrefix is where a tarball is unpacked.
+	TarballPrefix = "opt/rocm"
 	// SnapshotLayout is the time layout of Archive.Snapshot.
 	SnapshotLayout = "20060102T150405Z"
 )
@@ -27,12 +33,13 @@ var (
 	rocmVersionPattern = regexp.MustCompile(`^[0-9]+(\.[0-9]+){1,2}$`)
 	versionPattern     = regexp.MustCompile(`^[0-9][A-Za-z0-9+.:~-]*$`)
 	pathPattern        = regexp.MustCompile(`^[A-Za-z0-9+._~/-]+$`)
+	libraryPattern     = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
 	sha256Pattern      = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
 
 func validate(lock *lockpb.Lock) error {
-	if lock.GetFormatVersion() != FormatVersion {
-		return fmt.Errorf("format_version must be %d", FormatVersion)
+	if version := lock.GetFormatVersion(); version < 1 || version > FormatVersion {
+		return fmt.Errorf("format_version must be from 1 to %d", FormatVersion)
 	}
 	if err := cmp.Or(
 		match("rocm_version", lock.GetRocmVersion(), rocmVersionPattern, "a version such as 6.4.3"),
@@ -41,7 +48,13 @@ func validate(lock *lockpb.Lock) error {
 	); err != nil {
 		return err
 	}
-	names, err := validateEach("component", lock.GetComponents(), validateComponent)
+	check := func(component *lockpb.Component) error { return validateComponent(lock, component) }
+	if _, err := validateEach("library", lock.GetLibraries(), func(library *lockpb.Component) error {
+		return cmp.Or(CheckLibraryName(library.GetName()), check(library))
+	}); err != nil {
+		return err
+	}
+	names, err := validateEach("component", lock.GetComponents(), check)
 	if err != nil {
 		return err
 	}
@@ -69,26 +82,57 @@ func validateEach[T interface{ GetName() string }](kind string, items []T, check
 	return names, nil
 }
 
-func validateComponent(component *lockpb.Component) error {
-	archive := component.GetArchive()
-	if archive.GetKind() != DebianKind {
-		return invalid("archive.kind", archive.GetKind(), `"`+DebianKind+`"`)
+// CheckLibraryName refuses a name that cannot be that of a target and of a repository.
+func CheckLibraryName(name string) error {
+	if name == "private" {
+		return invalid("the library's name", name, "another")
 	}
-	stamp, err := time.Parse(SnapshotLayout, archive.GetSnapshot())
-	if err != nil || stamp.Format(SnapshotLayout) != archive.GetSnapshot() {
-		return invalid("archive.snapshot", archive.GetSnapshot(), "a time as YYYYMMDDThhmmssZ")
+	return match("the library's name", name, libraryPattern, "a lower-case name such as hipblas")
+}
+
+func validateComponent(lock *lockpb.Lock, component *lockpb.Component) error {
+	if err := validateArchive(component.GetArchive()); err != nil {
+		return err
 	}
-	if len(component.GetPackages()) == 0 {
+	kind, packages := component.GetArchive().GetKind(), component.GetPackages()
+	switch {
+	case len(packages) == 0:
 		return errors.New("no packages")
+	case kind == TheRockKind && len(packages) > 1:
+		return errors.New("more than one tarball")
 	}
-	_, err = validateEach("package", component.GetPackages(), validatePackage)
-	return cmp.Or(match("archive.suite", archive.GetSuite(), namePattern, "a suite's name"), err)
+	if base := component.GetBase(); base != nil {
+		if kind == DebianKind || base.GetArchive().GetKind() != DebianKind {
+			return errors.New("only AMD's builds have a base, and it comes from Debian")
+		}
+		if err := validateComponent(lock, base); err != nil {
+			return fmt.Errorf("base: %w", err)
+		}
+	}
+	_, err := validateEach("package", packages, func(pkg *lockpb.Package) error {
+		if pkg.GetSize() == 0 && lock.GetUnverified() == "" {
+			return errors.New("size is missing or 0")
+		}
+		return validatePackage(pkg)
+	})
+	return err
+}
+
+func validateArchive(archive *lockpb.Archive) error {
+	switch archive.GetKind() {
+	case AMDKind, TheRockKind:
+		return nil
+	case DebianKind:
+		stamp, err := time.Parse(SnapshotLayout, archive.GetSnapshot())
+		if err != nil || stamp.Format(SnapshotLayout) != archive.GetSnapshot() {
+			return invalid("archive.snapshot", archive.GetSnapshot(), "a time as YYYYMMDDThhmmssZ")
+		}
+		return match("archive.suite", archive.GetSuite(), namePattern, "a suite's name")
+	}
+	return invalid("archive.kind", archive.GetKind(), `"debian", "amd" or "therock"`)
 }
 
 func validatePackage(pkg *lockpb.Package) error {
-	if pkg.GetSize() == 0 {
-		return errors.New("size is missing or 0")
-	}
 	return cmp.Or(
 		match("version", pkg.GetVersion(), versionPattern, "a Debian version"),
 		relativePath("path", pkg.GetPath()),

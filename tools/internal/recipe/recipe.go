@@ -4,7 +4,6 @@ package recipe
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,96 +14,117 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/internal/lock/lockpb"
 )
 
-const (
-	// versionPackage is the package whose version is the SDK's.
-	versionPackage = "libamdhip64-dev"
-	// snapshotDelay leaves Debian's snapshot archive time to import an index after its Date.
-	snapshotDelay = 12 * time.Hour
-)
+// snapshotDelay leaves Debian's snapshot archive time to import an index after its Date.
+const snapshotDelay = 12 * time.Hour
 
-// releaseNumber drops suffixes such as "+dfsg" from an upstream version.
-var releaseNumber = regexp.MustCompile(`^[0-9]+(\.[0-9]+)*`)
-
-// Recipe describes the SDK of one ROCm release.
-type Recipe struct {
-	rocm                  string
-	llvmPrefix, hipPrefix string
-	components            []component
+// Request says what to lock.
+type Request struct {
+	// ROCm is one of Debian's releases, such as "6.4", or one of AMD's, such as "amd-6.4.1".
+	ROCm string
+	// Tarball, in place of ROCm, is the path of one of TheRock's below its mirror.
+	Tarball string
+	// SHA256, if set, is what the tarball must have.
+	SHA256    string
+	Libraries []string
 }
 
+// component is a set of packages to resolve.
 type component struct {
-	name, suite string
-	roots       []string
-	skip        []string // Globs of dependencies to leave out.
+	name   string
+	suites []string // Debian's, in order of preference.
+	roots  []string
+	skip   []string // Globs of dependencies to leave out.
 }
 
-// Versions lists the ROCm releases that have a recipe.
-func Versions() []string {
-	var versions []string
-	for _, recipe := range recipes {
-		versions = append(versions, recipe.rocm)
+// Resolve pins the packages that the mirrors have today.
+func (s *Sources) Resolve(ctx context.Context, request Request) (result *lockpb.Lock, err error) {
+	request.Libraries = slices.Compact(slices.Sorted(slices.Values(request.Libraries)))
+	for _, name := range request.Libraries {
+		if err := lock.CheckLibraryName(name); err != nil {
+			return nil, err
+		}
 	}
-	return versions
-}
-
-// Find returns the recipe for a ROCm release such as "6.4".
-func Find(rocm string) (Recipe, error) {
-	i := slices.Index(Versions(), rocm)
-	if i < 0 {
-		return Recipe{}, fmt.Errorf("cannot lock ROCm %q; choose from: %s", rocm, strings.Join(Versions(), ", "))
+	if release, isAMD := strings.CutPrefix(request.ROCm, lock.AMDKind+"-"); isAMD {
+		return s.resolveAMD(ctx, release, request.Libraries)
 	}
-	return recipes[i], nil
+	if request.Tarball != "" {
+		return s.resolveTheRock(ctx, request)
+	}
+	return s.resolveDebian(ctx, request.ROCm, request.Libraries)
 }
 
-// Resolve pins the packages that the mirror has today.
-func (r Recipe) Resolve(ctx context.Context, mirror *url.URL) (*lockpb.Lock, error) {
-	result := &lockpb.Lock{
+func newLock(version, llvmPrefix, hipPrefix string) *lockpb.Lock {
+	return &lockpb.Lock{
 		FormatVersion: lock.FormatVersion,
-		Layout:        &lockpb.Layout{LlvmPrefix: r.llvmPrefix, HipPrefix: r.hipPrefix},
+		RocmVersion:   version,
+		Layout:        &lockpb.Layout{LlvmPrefix: llvmPrefix, HipPrefix: hipPrefix},
 	}
-	indexes := map[string]*apt.Index{}
-	for _, c := range r.components {
-		if indexes[c.suite] == nil {
-			index, err := apt.FetchIndex(ctx, mirror, c.suite)
+}
+
+// pinDebian resolves components in Debian's archive.
+func (s *Sources) pinDebian(ctx context.Context, components ...component) (pinned []*lockpb.Component, err error) {
+	for _, c := range components {
+		query := apt.Query{Roots: c.roots, Skip: slices.Concat(c.skip, alwaysSkipped)}
+		var newest time.Time
+		for _, suite := range c.suites {
+			index, err := s.debianIndex(ctx, suite)
 			if err != nil {
 				return nil, err
 			}
-			indexes[c.suite] = index
-		}
-		packages, err := indexes[c.suite].Resolve(c.roots, slices.Concat(c.skip, alwaysSkipped))
-		if err != nil {
-			return nil, r.unavailable(fmt.Errorf("component %s: %w", c.name, err))
-		}
-		for _, pkg := range packages {
-			if pkg.Name == versionPackage {
-				result.RocmVersion = releaseNumber.FindString(pkg.Version.Version)
+			query.Indexes = append(query.Indexes, index)
+			if index.Date.After(newest) {
+				newest = index.Date
 			}
 		}
-		result.Components = append(result.Components, pin(c.name, indexes[c.suite], packages))
-	}
-	if !strings.HasPrefix(result.RocmVersion+".", r.rocm+".") {
-		return nil, r.unavailable(fmt.Errorf("%s is at version %s", versionPackage, result.RocmVersion))
-	}
-	return result, nil
-}
-
-func (r Recipe) unavailable(cause error) error {
-	return fmt.Errorf("the mirror does not have ROCm %s: %w; pass --mirror with a snapshot of the archive that does", r.rocm, cause)
-}
-
-func pin(name string, index *apt.Index, packages []*apt.Package) *lockpb.Component {
-	pinned := &lockpb.Component{
-		Name: name,
-		Archive: &lockpb.Archive{
+		archive := &lockpb.Archive{
 			Kind:     lock.DebianKind,
-			Suite:    index.Suite,
-			Snapshot: index.Date.Add(snapshotDelay).Format(lock.SnapshotLayout),
-		},
+			Suite:    c.suites[len(c.suites)-1],
+			Snapshot: newest.Add(snapshotDelay).Format(lock.SnapshotLayout),
+		}
+		one, err := pin(c.name, archive, query)
+		if err != nil {
+			return nil, err
+		}
+		pinned = append(pinned, one)
 	}
+	return pinned, nil
+}
+
+// unresolvedError is for an index that was read, and lacks something.
+type unresolvedError struct{ error }
+
+func pin(name string, archive *lockpb.Archive, query apt.Query) (*lockpb.Component, error) {
+	packages, err := query.Resolve()
+	if err != nil {
+		return nil, unresolvedError{fmt.Errorf("%s: %w", name, err)}
+	}
+	pinned := &lockpb.Component{Name: name, Archive: archive}
 	for _, pkg := range packages {
 		pinned.Packages = append(pinned.Packages, &lockpb.Package{
 			Name: pkg.Name, Version: pkg.Version.String(), Path: pkg.Path, Size: pkg.Size, Sha256: pkg.SHA256,
 		})
 	}
-	return pinned
+	return pinned, nil
+}
+
+// packageNames lists what a library need not bring, since the SDK has it.
+func packageNames(components []*lockpb.Component) (names []string) {
+	for _, c := range components {
+		for _, pkg := range c.GetPackages() {
+			names = append(names, pkg.GetName())
+		}
+	}
+	return names
+}
+
+// releaseNumber drops an epoch, and suffixes such as "+dfsg-1", from a package's version.
+var releaseNumber = regexp.MustCompile(`^(?:[0-9]+:)?([0-9]+(?:\.[0-9]+){0,2})`)
+
+func versionOf(c *lockpb.Component, name string) string {
+	for _, pkg := range c.GetPackages() {
+		if match := releaseNumber.FindStringSubmatch(pkg.GetVersion()); match != nil && pkg.GetName() == name {
+			return match[1]
+		}
+	}
+	return ""
 }

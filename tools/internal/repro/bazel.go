@@ -17,20 +17,6 @@ import (
 // stopDelay is the time that an interrupted Bazel gets to stop its actions.
 const stopDelay = 20 * time.Second
 
-// findBazel returns the absolute path of the program to build with.
-func findBazel(chosen, checkout string) (string, error) {
-	candidates := []string{filepath.Join(checkout, "tools/bazel"), "bazel"}
-	if chosen != "" {
-		candidates = []string{chosen}
-	}
-	for _, candidate := range candidates {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return filepath.Abs(path)
-		}
-	}
-	return "", fmt.Errorf("cannot run %s; name Bazel or rules_rocm's tools/bazel with --bazel", strings.Join(candidates, " or "))
-}
-
 // bazel runs in batch mode, which leaves no server behind.
 func (c *check) bazel(ctx context.Context, s setting, stdout io.Writer, args ...string) error {
 	command := exec.CommandContext(ctx, c.Bazel, append([]string{"--batch", "--output_base=" + s.outputBase()}, args...)...)

@@ -2,23 +2,12 @@ package repro
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 )
-
-// findCheckout returns the root of the Bazel module that holds dir.
-func findCheckout(dir string) (string, error) {
-	for root := dir; root != "/"; root = filepath.Dir(root) {
-		if _, err := os.Stat(filepath.Join(root, "MODULE.bazel")); err == nil {
-			return root, nil
-		}
-	}
-	return "", fmt.Errorf("no MODULE.bazel in or above %s; run this inside your module", dir)
-}
 
 // copyCheckout copies a checkout to its own path below base. Links stand for all that surrounds it,
 // so that an override such as "../rules_rocm" still leads to the same files.
@@ -73,16 +62,4 @@ func copyFile(from, to string) error {
 	}
 	_, err = io.Copy(copied, source)
 	return errors.Join(err, copied.Close())
-}
-
-// removeTree also removes the read-only folders of an output base. It follows no link.
-func removeTree(root string) error {
-	// RemoveAll reports whatever this could not mend.
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(root)
 }

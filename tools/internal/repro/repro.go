@@ -9,6 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"github.com/rules-rocm/rules_rocm/tools/internal/store"
+	"github.com/rules-rocm/rules_rocm/tools/internal/workspace"
 )
 
 var mnemonicPattern = regexp.MustCompile(`^\w+$`)
@@ -18,7 +21,7 @@ type Options struct {
 	Dir        string // Where the targets' labels start: a folder in the module.
 	Targets    []string
 	BuildFlags []string
-	Bazel      string   // By default the module's tools/bazel, else the one on PATH.
+	Bazel      string   // For workspace.FindBazel.
 	Cached     []string // Mnemonics of the actions that may come from the module's caches.
 	Scratch    string   // Where to put both builds.
 	Keep       bool     // Whether to leave them there.
@@ -45,7 +48,7 @@ func Check(ctx context.Context, options Options) (report Report, err error) {
 		if c.Keep {
 			fmt.Fprintln(c.Progress, "rocmctl: both builds are kept in", scratch)
 		} else {
-			err = errors.Join(err, removeTree(scratch))
+			err = errors.Join(err, store.RemoveTree(scratch))
 		}
 	}()
 	return c.buildTwice(ctx, newSettings(scratch))
@@ -61,10 +64,10 @@ func (c *check) resolve() (err error) {
 	if c.Dir, err = realPath(c.Dir); err != nil {
 		return err
 	}
-	if c.checkout, err = findCheckout(c.Dir); err != nil {
+	if c.checkout, err = workspace.FindRoot(c.Dir); err != nil {
 		return err
 	}
-	if c.Bazel, err = findBazel(c.Bazel, c.checkout); err != nil {
+	if c.Bazel, err = workspace.FindBazel(c.Bazel, c.checkout); err != nil {
 		return err
 	}
 	if c.Scratch, err = realPath(c.Scratch); err != nil {

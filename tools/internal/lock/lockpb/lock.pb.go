@@ -27,10 +27,15 @@ type Lock struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Goes up with every change that an older reader would get wrong.
 	FormatVersion uint32 `protobuf:"varint,1,opt,name=format_version,proto3" json:"format_version,omitempty"`
-	// The HIP runtime's upstream version, such as "6.4.3".
-	RocmVersion   string       `protobuf:"bytes,2,opt,name=rocm_version,proto3" json:"rocm_version,omitempty"`
-	Layout        *Layout      `protobuf:"bytes,3,opt,name=layout,proto3" json:"layout,omitempty"`
-	Components    []*Component `protobuf:"bytes,4,rep,name=components,proto3" json:"components,omitempty"`
+	// The HIP runtime's upstream version, such as "6.4.3"; for AMD's builds, the ROCm release.
+	RocmVersion string       `protobuf:"bytes,2,opt,name=rocm_version,proto3" json:"rocm_version,omitempty"`
+	Layout      *Layout      `protobuf:"bytes,3,opt,name=layout,proto3" json:"layout,omitempty"`
+	Components  []*Component `protobuf:"bytes,4,rep,name=components,proto3" json:"components,omitempty"`
+	// ROCm libraries, each of which becomes a cc target of its name. Since format 2.
+	Libraries []*Component `protobuf:"bytes,5,rep,name=libraries,proto3" json:"libraries,omitempty"`
+	// Says who vouches for pins that were not read from a signed index or a download. Only such
+	// a lock may leave sizes out. Since format 2.
+	Unverified    string `protobuf:"bytes,6,opt,name=unverified,proto3" json:"unverified,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -91,6 +96,20 @@ func (x *Lock) GetComponents() []*Component {
 		return x.Components
 	}
 	return nil
+}
+
+func (x *Lock) GetLibraries() []*Component {
+	if x != nil {
+		return x.Libraries
+	}
+	return nil
+}
+
+func (x *Lock) GetUnverified() string {
+	if x != nil {
+		return x.Unverified
+	}
+	return ""
 }
 
 // Layout says where things are once the packages are unpacked.
@@ -154,7 +173,10 @@ type Component struct {
 	Name    string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Archive *Archive               `protobuf:"bytes,2,opt,name=archive,proto3" json:"archive,omitempty"`
 	// Sorted by name.
-	Packages      []*Package `protobuf:"bytes,3,rep,name=packages,proto3" json:"packages,omitempty"`
+	Packages []*Package `protobuf:"bytes,3,rep,name=packages,proto3" json:"packages,omitempty"`
+	// For AMD's builds: Debian's packages of the loader and libraries that they expect of a system.
+	// It has no base of its own. Since format 2.
+	Base          *Component `protobuf:"bytes,4,opt,name=base,proto3" json:"base,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -210,13 +232,21 @@ func (x *Component) GetPackages() []*Package {
 	return nil
 }
 
+func (x *Component) GetBase() *Component {
+	if x != nil {
+		return x.Base
+	}
+	return nil
+}
+
 // Archive says which archive the packages belong to, never which host serves it.
 type Archive struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Only "debian" so far.
+	// "debian"; since format 2 also "amd", for AMD's apt repository of the lock's release, and
+	// "therock", whose one package is a tarball that is unpacked in opt/rocm.
 	Kind  string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
 	Suite string `protobuf:"bytes,2,opt,name=suite,proto3" json:"suite,omitempty"`
-	// A time at which Debian's snapshot archive has the packages, as YYYYMMDDThhmmssZ.
+	// For Debian: a time at which its snapshot archive has the packages, as YYYYMMDDThhmmssZ.
 	Snapshot      string `protobuf:"bytes,3,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -273,7 +303,7 @@ func (x *Archive) GetSnapshot() string {
 	return ""
 }
 
-// Package is one .deb file.
+// Package is one .deb file or tarball.
 type Package struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Name    string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -357,23 +387,28 @@ var File_tools_internal_lock_lockpb_lock_proto protoreflect.FileDescriptor
 
 const file_tools_internal_lock_lockpb_lock_proto_rawDesc = "" +
 	"\n" +
-	"%tools/internal/lock/lockpb/lock.proto\x12\x0frules_rocm.lock\"\xbf\x01\n" +
+	"%tools/internal/lock/lockpb/lock.proto\x12\x0frules_rocm.lock\"\x99\x02\n" +
 	"\x04Lock\x12&\n" +
 	"\x0eformat_version\x18\x01 \x01(\rR\x0eformat_version\x12\"\n" +
 	"\frocm_version\x18\x02 \x01(\tR\frocm_version\x12/\n" +
 	"\x06layout\x18\x03 \x01(\v2\x17.rules_rocm.lock.LayoutR\x06layout\x12:\n" +
 	"\n" +
 	"components\x18\x04 \x03(\v2\x1a.rules_rocm.lock.ComponentR\n" +
-	"components\"J\n" +
+	"components\x128\n" +
+	"\tlibraries\x18\x05 \x03(\v2\x1a.rules_rocm.lock.ComponentR\tlibraries\x12\x1e\n" +
+	"\n" +
+	"unverified\x18\x06 \x01(\tR\n" +
+	"unverified\"J\n" +
 	"\x06Layout\x12 \n" +
 	"\vllvm_prefix\x18\x01 \x01(\tR\vllvm_prefix\x12\x1e\n" +
 	"\n" +
 	"hip_prefix\x18\x02 \x01(\tR\n" +
-	"hip_prefix\"\x89\x01\n" +
+	"hip_prefix\"\xb9\x01\n" +
 	"\tComponent\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x122\n" +
 	"\aarchive\x18\x02 \x01(\v2\x18.rules_rocm.lock.ArchiveR\aarchive\x124\n" +
-	"\bpackages\x18\x03 \x03(\v2\x18.rules_rocm.lock.PackageR\bpackages\"O\n" +
+	"\bpackages\x18\x03 \x03(\v2\x18.rules_rocm.lock.PackageR\bpackages\x12.\n" +
+	"\x04base\x18\x04 \x01(\v2\x1a.rules_rocm.lock.ComponentR\x04base\"O\n" +
 	"\aArchive\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05suite\x18\x02 \x01(\tR\x05suite\x12\x1a\n" +
@@ -408,13 +443,15 @@ var file_tools_internal_lock_lockpb_lock_proto_goTypes = []any{
 var file_tools_internal_lock_lockpb_lock_proto_depIdxs = []int32{
 	1, // 0: rules_rocm.lock.Lock.layout:type_name -> rules_rocm.lock.Layout
 	2, // 1: rules_rocm.lock.Lock.components:type_name -> rules_rocm.lock.Component
-	3, // 2: rules_rocm.lock.Component.archive:type_name -> rules_rocm.lock.Archive
-	4, // 3: rules_rocm.lock.Component.packages:type_name -> rules_rocm.lock.Package
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	2, // 2: rules_rocm.lock.Lock.libraries:type_name -> rules_rocm.lock.Component
+	3, // 3: rules_rocm.lock.Component.archive:type_name -> rules_rocm.lock.Archive
+	4, // 4: rules_rocm.lock.Component.packages:type_name -> rules_rocm.lock.Package
+	2, // 5: rules_rocm.lock.Component.base:type_name -> rules_rocm.lock.Component
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_tools_internal_lock_lockpb_lock_proto_init() }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/rules-rocm/rules_rocm/tools/internal/apt"
 	"github.com/rules-rocm/rules_rocm/tools/internal/recipe"
 )
 
@@ -26,11 +25,7 @@ func pin(ctx context.Context, checkout string) error {
 	if checkout == "" {
 		return errors.New("start it with tools/bazel run")
 	}
-	mirror, err := apt.FindMirror(ctx, "")
-	if err != nil {
-		return err
-	}
-	components, err := recipe.ResolveBuildBox(ctx, mirror)
+	components, err := (&recipe.Sources{Notes: os.Stderr}).ResolveBuildBox(ctx)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,7 @@
+NEEDED = "%{needed}"
+
+filegroup(
+    name = "hipcc",
+    srcs = ["bin/hipcc"] + NEEDED,
+    visibility = ["//visibility:public"],
+)

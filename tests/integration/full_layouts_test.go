@@ -1,0 +1,60 @@
+package integration
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rules-rocm/rules_rocm/tools/testsdk"
+)
+
+func TestLayouts(t *testing.T) {
+	packages, installed := testsdk.Open(t, checkout), scratchDir(t)
+	packages.Install(t, installed)
+	m := newSumModule(t, fmt.Sprintf("rocm.sdk(lock = \"//:amd.json\")\nrocm.sdk(lock = \"//:therock.json\")\nrocm.local(path = %q)", installed))
+	var keyring string
+	m.env, keyring = packages.ServeAMD(t)
+	m.mustRocmctl(t, "lock", "--rocm", "amd-"+testsdk.AMDRelease, "--keyring", keyring, "--output", "amd.json")
+	m.mustRocmctl(t, "lock", "--tarball", testsdk.Tarball, "--output", "therock.json")
+
+	for _, sdk := range []string{"amd-" + testsdk.AMDRelease, "therock-7.14", "local"} {
+		t.Run(sdk, func(t *testing.T) {
+			version := flagPrefix + "version=" + sdk
+			for _, compiler := range []string{"clang", "hipcc"} {
+				assert.Contains(t, m.mustRun(t, cached(t, "test", "//:sum_test", version, flagPrefix+"compiler="+compiler)...), rightSum)
+			}
+			if sdk == "local" {
+				return
+			}
+			// The SDK's real runtime answers, whether or not there is a GPU.
+			output, _ := m.run(cached(t, "run", "//:sum", version, "--run_under=@rocm//:with_runtime")...)
+			assert.Regexp(t, "hipErrorNoDevice|hipSuccess", output)
+			m.mustRocmctl(t, "exec", "--sdk", sdk, "hipcc", "--offload-arch=gfx90a", "sum_test.hip", "-o", "outside")
+			assert.Contains(t, m.mustRocmctl(t, "emulate", "./outside"), rightSum)
+		})
+	}
+	t.Run("an installed ROCm with newer bitcode", func(t *testing.T) {
+		newer, err := os.ReadFile(packages.Component(t, "7.2", "compiler") + "/usr/lib/llvm-22/lib/clang/22/amdgcn/bitcode/ocml.bc")
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(filepath.Join(installed, "lib/llvm/amdgcn/bitcode/ocml.bc"), newer, 0o644))
+		m.mustRun(t, "shutdown")
+		assert.Contains(t, m.mustFail(t, cached(t, "build", "//:sum", flagPrefix+"version=local")...), "its clang cannot read lib/llvm/amdgcn/bitcode/ocml.bc")
+	})
+}
+
+func TestLibraries(t *testing.T) {
+	m := newModule(t, "rocm.sdk(lock = \"//:rocm.lock.json\")\nuse_repo(rocm, \"rocm\")"+pinnedCc, map[string]string{
+		"BUILD.bazel": `load("@rules_rocm//rules:defs.bzl", "hip_binary")
+hip_binary(name = "status", srcs = ["status.cc"], deps = ["@rocm//:hipblas", "@rocm//:rocprim"])`,
+		"status.cc": `#include <hipblas/hipblas.h>
+#include <rocprim/rocprim_version.hpp>
+#include <cstdio>
+int main() { printf("%s, rocPRIM %d\n", hipblasStatusToString(HIPBLAS_STATUS_ALLOC_FAILED), ROCPRIM_VERSION_MAJOR); }`,
+	})
+	m.mustRocmctl(t, "lock", "--rocm", "6.4", "--library", "hipblas,rocprim", "--output", "rocm.lock.json")
+	assert.Contains(t, m.mustRun(t, cached(t, "run", "//:status", "--run_under=@rocm//:with_runtime")...), "HIPBLAS_STATUS_ALLOC_FAILED, rocPRIM 3")
+}

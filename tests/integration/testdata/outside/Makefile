@@ -1,0 +1,2 @@
+made: sum_test.hip
+	hipcc --offload-arch=gfx90a $< -o $@

@@ -1,0 +1,129 @@
+// Package unpack reads Debian packages and tarballs, and lets nothing in them leave its folder.
+package unpack
+
+import (
+	"archive/tar"
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+)
+
+const (
+	maxEntries  = 1_000_000
+	maxUnpacked = 128 << 30
+
+	arMagic      = "!<arch>\n"
+	arHeaderSize = 60
+)
+
+// Walk calls visit for each entry of a .deb, or of a tarball that is plain or in gzip, xz or zstd.
+// Names are clean and relative to the archive's root, and so is the target of a hard link. The
+// target of a symbolic link is relative to the link's folder.
+func Walk(archive io.Reader, visit func(*tar.Header, io.Reader) error) error {
+	payload, err := findPayload(bufio.NewReader(archive))
+	if err != nil {
+		return err
+	}
+	plain, err := decompress(bufio.NewReaderSize(payload, 1<<20))
+	if err != nil {
+		return fmt.Errorf("damaged archive: %w", err)
+	}
+	defer plain.Close()
+	entries, room := tar.NewReader(plain), int64(maxUnpacked)
+	for range maxEntries + 1 {
+		header, err := entries.Next()
+		if err == io.EOF {
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("damaged archive: %w", err)
+		}
+		if room -= max(header.Size, 0); room < 0 {
+			return fmt.Errorf("it unpacks to over the limit of %d GiB", maxUnpacked>>30)
+		}
+		if err := confine(header); err != nil {
+			return err
+		}
+		if err := visit(header, entries); err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("it has over the limit of %d entries", maxEntries)
+}
+
+func outside(name string) error {
+	return fmt.Errorf("%.200q would unpack outside its folder; do not use this package", name)
+}
+
+func confine(header *tar.Header) error {
+	if !filepath.IsLocal(header.Name) {
+		return outside(header.Name)
+	}
+	header.Name = path.Clean(header.Name)
+	target := header.Linkname
+	switch header.Typeflag {
+	case tar.TypeLink:
+		header.Linkname = path.Clean(target)
+	case tar.TypeSymlink:
+		folder := path.Dir(header.Name)
+		if path.IsAbs(target) { // It means the root of the system that installs the package.
+			header.Linkname, _ = filepath.Rel("/"+folder, target)
+		}
+		header.Linkname = path.Clean(header.Linkname)
+		target = path.Join(folder, header.Linkname)
+	default:
+		return nil
+	}
+	if !filepath.IsLocal(target) {
+		return outside(header.Name + " -> " + header.Linkname)
+	}
+	return nil
+}
+
+// findPayload returns the data member of a .deb, and anything else as it is.
+func findPayload(archive *bufio.Reader) (io.Reader, error) {
+	if magic, _ := archive.Peek(len(arMagic)); string(magic) != arMagic {
+		return archive, nil
+	}
+	for skip := int64(len(arMagic)); ; {
+		var header [arHeaderSize]byte
+		_, skipErr := io.CopyN(io.Discard, archive, skip)
+		_, readErr := io.ReadFull(archive, header[:])
+		size, sizeErr := strconv.ParseUint(string(bytes.TrimSpace(header[48:58])), 10, 40)
+		if errors.Join(skipErr, readErr, sizeErr) != nil {
+			return nil, errors.New("not a Debian package: it has no data.tar")
+		}
+		if bytes.HasPrefix(header[:], []byte("data.tar")) {
+			return io.LimitReader(archive, int64(size)), nil
+		}
+		skip = int64(size + size%2)
+	}
+}
+
+func decompress(data *bufio.Reader) (io.ReadCloser, error) {
+	start, _ := data.Peek(6)
+	switch magic := string(start); {
+	case strings.HasPrefix(magic, "\x1f\x8b"):
+		return gzip.NewReader(data)
+	case magic == "\xfd7zXZ\x00":
+		plain, err := xz.NewReader(data)
+		return io.NopCloser(plain), err
+	case strings.HasPrefix(magic, "\x28\xb5\x2f\xfd"):
+		plain, err := zstd.NewReader(data)
+		if err != nil {
+			return nil, err
+		}
+		return plain.IOReadCloser(), nil
+	}
+	return io.NopCloser(data), nil
+}

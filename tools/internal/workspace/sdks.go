@@ -1,0 +1,136 @@
+package workspace
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bazelbuild/buildtools/build"
+	"github.com/bazelbuild/buildtools/labels"
+
+	"github.com/rules-rocm/rules_rocm/tools/internal/lock"
+	"github.com/rules-rocm/rules_rocm/tools/internal/lock/lockpb"
+	"github.com/rules-rocm/rules_rocm/tools/internal/shipped"
+)
+
+const (
+	// LocalSDK is the name of the SDK that rocm.local declares.
+	LocalSDK = "local"
+
+	// DefaultSDK is that of a module that declares none.
+	DefaultSDK = "6.4"
+)
+
+// SDK is one that a module declares.
+type SDK struct {
+	Name     string       // Its value of the :version flag.
+	Lock     *lockpb.Lock // Nil for LocalSDK.
+	LockPath string       // Empty unless the lock is the module's own.
+	Tag      *build.Rule  // Nil for the one that a module with no tag gets.
+}
+
+// ShippedSDKs lists the values that rocm.sdk takes as its version.
+func ShippedSDKs() (names []string, err error) {
+	folder, err := shipped.Path("rocm_toolchain/locks")
+	if err != nil {
+		return nil, err
+	}
+	paths, err := filepath.Glob(filepath.Join(folder, "rocm-*.lock.json"))
+	for _, path := range paths {
+		names = append(names, strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), "rocm-"), ".lock.json"))
+	}
+	return names, err
+}
+
+// ShippedSDK reads a lock that ships with rules_rocm.
+func ShippedSDK(name string) (SDK, error) {
+	names, err := ShippedSDKs()
+	if err != nil {
+		return SDK{}, err
+	}
+	if !slices.Contains(names, name) {
+		return SDK{}, fmt.Errorf("rules_rocm has no lock for ROCm %q; choose from %s, or write one with `rocmctl lock`", name, strings.Join(names, ", "))
+	}
+	path, _ := shipped.Path("rocm_toolchain/locks/rocm-" + name + ".lock.json")
+	pinned, err := lock.ReadFile(path)
+	return SDK{Name: name, Lock: pinned}, err
+}
+
+// SDKs returns those of the module's own tags, the default first.
+func (m *Module) SDKs() (sdks []SDK, err error) {
+	for _, tag := range slices.Concat(m.Tags(SDKTag), m.Tags(LocalTag)) {
+		sdk, err := m.readSDK(tag)
+		if err != nil {
+			start, _ := tag.Call.Span()
+			return nil, fmt.Errorf("%s:%d: %w", m.Path(), start.Line, err)
+		}
+		sdk.Tag = tag
+		sdks = append(sdks, sdk)
+	}
+	if len(sdks) == 0 {
+		sdk, err := ShippedSDK(DefaultSDK)
+		return []SDK{sdk}, err
+	}
+	return sdks, nil
+}
+
+func (m *Module) readSDK(tag *build.Rule) (SDK, error) {
+	if strings.HasSuffix(tag.Kind(), "."+LocalTag.Name) {
+		return SDK{Name: LocalSDK}, nil
+	}
+	if version := tag.AttrString("version"); version != "" {
+		return ShippedSDK(version)
+	}
+	text := tag.AttrString("lock")
+	label := labels.ParseRelative(text, "")
+	name := filepath.Join(label.Package, label.Target)
+	if text == "" || label.Repository != "" || !filepath.IsLocal(name) {
+		return SDK{}, fmt.Errorf("rocmctl needs %s to have a version, or a lock in this module, written as a plain string", tag.Kind())
+	}
+	path := filepath.Join(m.Root, name)
+	pinned, err := lock.ReadFile(path)
+	if err != nil {
+		return SDK{}, err
+	}
+	return SDK{Name: lock.Name(pinned), Lock: pinned, LockPath: path}, nil
+}
+
+// FindSDK returns the module's SDK of that name; for "", its default.
+func (m *Module) FindSDK(name string) (SDK, error) {
+	sdks, err := m.SDKs()
+	if err != nil {
+		return SDK{}, err
+	}
+	var names []string
+	for _, sdk := range sdks {
+		if sdk.Name == name || name == "" {
+			return sdk, nil
+		}
+		names = append(names, sdk.Name)
+	}
+	return SDK{}, fmt.Errorf("%s declares no SDK %q; it has %s", m.Path(), name, strings.Join(names, ", "))
+}
+
+// ChooseSDK returns the SDK of that name of the module that dir is in, else a shipped one. With no
+// name it returns the default.
+func ChooseSDK(dir, name string) (SDK, error) {
+	if _, err := FindRoot(dir); err != nil {
+		return ShippedSDK(cmp.Or(name, DefaultSDK))
+	}
+	m, err := Open(dir)
+	if err != nil {
+		return SDK{}, err
+	}
+	sdks, err := m.SDKs()
+	if err != nil {
+		return SDK{}, err
+	}
+	for _, sdk := range sdks {
+		if sdk.Name == name || name == "" {
+			return sdk, nil
+		}
+	}
+	return ShippedSDK(name)
+}
