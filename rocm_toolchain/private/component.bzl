@@ -40,11 +40,14 @@ def fill_component(repository_ctx, choose_entries = None):
     )
 
 def find_library_dir(prefix, library):
-    """Returns the folder below a prefix that holds a library, or None.
+    """Looks for a library in the places that AMD and the distributions use.
 
     Args:
       prefix: a path.
       library: the file's name.
+
+    Returns:
+      Its folder below the prefix, or None.
     """
     for folder in ["lib/x86_64-linux-gnu", "lib", "lib64"]:
         if prefix.get_child(folder, library).exists:

@@ -11,7 +11,7 @@ def _hub_repository_impl(repository_ctx):
         repository_ctx.file("private/" + path, plain_lock_text(repository_ctx.read(lock)), executable = False, legacy_utf8 = False)
 
     substitutions = {
-        '"%{libraries}"': repr(repository_ctx.attr.libraries),
+        '{"%{libraries}": []}': repr(repository_ctx.attr.libraries),
         '"%{locks}"': repr(locks),
         '"%{sdks}"': repr(repository_ctx.attr.sdks),
     }

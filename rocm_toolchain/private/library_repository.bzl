@@ -52,8 +52,8 @@ def _library_repository_impl(repository_ctx):
         fail("{} has no library {}. Check its name; for rocm.local, install it.".format(repository_ctx.attr.lock, library))
     write_build_file(repository_ctx, "library.BUILD", {
         "%{prefix}": prefix,
-        '"%{shared_libraries}"': repr(shared),
-        '["%{data}"]': repr([_data_pattern(path) for path in shared]),
+        '["%{shared_libraries}"]': repr(shared),
+        '["%{data}/**"]': repr([_data_pattern(path) for path in shared]),
     })
 
 library_repository = repository_rule(

@@ -52,7 +52,7 @@ def _runtime_impl(repository_ctx):
         "%{runtime}": "$sdk/" + found[-1],
     })
     libraries = [folder + "/*.so.*" for folder in [LIBRARY_DIR] + layout.library_dirs]
-    write_build_file(repository_ctx, "runtime.BUILD", {'["%{libraries}"]': repr(libraries + found[-1:])})
+    write_build_file(repository_ctx, "runtime.BUILD", {'["%{libraries}/*"]': repr(libraries + found[-1:])})
 
 def _sysroot_impl(repository_ctx):
     fill_component(repository_ctx)

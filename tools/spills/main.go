@@ -21,7 +21,7 @@ func main() {
 
 func run(args []string) error {
 	if len(args) < 2 {
-		return errors.New("usage: spills REPORT CODE_OBJECT...")
+		return errors.New("usage: spills REPORT CODE_OBJECT [CODE_OBJECT ...]")
 	}
 	var rows []row
 	for _, path := range args[1:] {

@@ -1,6 +1,6 @@
 package(default_visibility = ["//visibility:public"])
 
-LIBRARIES = "%{libraries}"
+LIBRARIES = {"%{libraries}": []}
 
 [
     alias(

@@ -7,7 +7,7 @@ SDKS = "%{sdks}"
 
 LOCKS = "%{locks}"
 
-LIBRARIES = "%{libraries}"
+LIBRARIES = {"%{libraries}": []}
 
 DEFAULT = SDKS.values()[0]
 

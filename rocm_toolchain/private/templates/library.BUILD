@@ -1,6 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_import", "cc_library")
 
-SHARED_LIBRARIES = "%{shared_libraries}"
+SHARED_LIBRARIES = ["%{shared_libraries}"]
 
 [
     cc_import(
@@ -14,7 +14,7 @@ cc_library(
     name = "library",
     hdrs = glob(["%{prefix}/include/**"]),
     data = glob(
-        ["%{data}"],
+        ["%{data}/**"],
         allow_empty = True,
     ),
     includes = ["%{prefix}/include"],

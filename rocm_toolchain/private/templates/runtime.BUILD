@@ -3,7 +3,7 @@ load("@rules_rocm//rocm_toolchain/private:sdk_program.bzl", "sdk_program")
 sdk_program(
     name = "with_runtime",
     data = glob(
-        ["%{libraries}"],
+        ["%{libraries}/*"],
         allow_empty = True,
     ),
     visibility = ["//visibility:public"],

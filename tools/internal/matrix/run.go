@@ -62,7 +62,7 @@ func (r Runner) Run(ctx context.Context, cell Cell) (map[string]Outcome, error) 
 	}
 	outcomes, err := readOutcomes(events)
 	if err == nil && runErr != nil && !explainsFailure(outcomes) {
-		err = fmt.Errorf("Bazel ran no test, or failed with no target to blame (%w); its messages above say why", runErr)
+		err = fmt.Errorf("no test ran, or Bazel failed with no target to blame (%w); its messages above say why", runErr)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("ROCm %s, %s: %w", cell.SDK, cell.Arch, err)
