@@ -15,7 +15,7 @@ import (
 
 const printPinnedTools = `root=$0
 source "$root/tools/launcher/setup.sh"
-source "$root/tools/launcher/fetch.sh"
+source "$root/tools/launcher/go.sh"
 set_up_once linters "$root/.ci/linters.tsv"
 fetch_go_sdk
 echo "$goroot" "$installed/bin/pkgconf"`

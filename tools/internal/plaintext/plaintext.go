@@ -30,6 +30,7 @@ var ErrEncoding = errors.New("not UTF-8 text; save it as UTF-8")
 // Line returns one line without its ending, byte-order mark, escape codes and timestamps.
 func Line(line string) string {
 	line = strings.TrimPrefix(strings.TrimRight(line, "\r\n"), "\uFEFF")
+	line = strings.ReplaceAll(line, "\u00a0", " ") // Text copied from a web page has these.
 	if strings.Contains(line, "\x1b") {
 		line = escape.ReplaceAllString(line, "")
 	}
@@ -44,6 +45,9 @@ func Line(line string) string {
 func Clean(data []byte) ([]byte, error) {
 	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return nil, ErrEncoding
+	}
+	if !bytes.Contains(data, []byte("\n")) {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
 	var cleaned bytes.Buffer
 	for line := range strings.Lines(string(data)) {

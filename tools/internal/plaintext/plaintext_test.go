@@ -11,7 +11,7 @@ import (
 func TestLine(t *testing.T) {
 	for _, dirty := range []string{
 		"  error: at 10:11:12\r\n",
-		"\uFEFF  error: at 10:11:12",
+		"\uFEFF  error:\u00a0at 10:11:12",
 		"  \x1b[1;31merror:\x1b(B\x1b[m at 10:11:12\x1b[K",
 		"2026-03-04T05:06:07.1234567Z   error: at 10:11:12",
 		"2026-03-04T05:06:07.123456Z 01E   error: at 10:11:12",
@@ -21,6 +21,12 @@ func TestLine(t *testing.T) {
 	} {
 		assert.Equal(t, "  error: at 10:11:12", Line(dirty), "%q", dirty)
 	}
+}
+
+func TestCleanTakesLoneCarriageReturns(t *testing.T) {
+	cleaned, err := Clean([]byte("a\rb\r"))
+	require.NoError(t, err)
+	assert.Equal(t, "a\nb\n", string(cleaned))
 }
 
 func TestCleanRefusesUTF16(t *testing.T) {
