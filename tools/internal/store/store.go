@@ -28,8 +28,15 @@ var plainPath = regexp.MustCompile(`^/[[:alnum:]_./+@-]*$`)
 
 // Store is a folder of things that are named after their content.
 type Store struct {
-	Dir      string
-	Progress io.Writer
+	dir      string
+	progress io.Writer
+	// Asking apt takes a second, so each archive's answer is kept.
+	mirrors map[[2]string][]*url.URL
+}
+
+// New returns the store in a folder.
+func New(dir string, progress io.Writer) Store {
+	return Store{dir, progress, map[[2]string][]*url.URL{}}
 }
 
 // CacheDir returns the launcher's cache, and makes it.
@@ -59,7 +66,7 @@ func Open(progress io.Writer) (Store, error) {
 	if err == nil {
 		err = CheckPlain(folder, "set RULES_ROCM_CACHE to such a folder")
 	}
-	return Store{filepath.Join(folder, "store"), progress}, err
+	return New(filepath.Join(folder, "store"), progress), err
 }
 
 // pathOf lays downloads out as Bazel's --repository_cache does, so that a vendored folder serves both.
@@ -69,7 +76,7 @@ func pathOf(dir, sha256 string) string {
 
 // Download returns the path of a package of a lock.
 func (s Store) Download(ctx context.Context, pinned *lockpb.Lock, archive *lockpb.Archive, pkg *lockpb.Package) (string, error) {
-	path, name := pathOf(s.Dir, pkg.GetSha256()), pkg.GetPath()
+	path, name := pathOf(s.dir, pkg.GetSha256()), pkg.GetPath()
 	if download.File(ctx, path, pkg.GetSha256(), nil) == nil {
 		return path, nil
 	}
@@ -80,11 +87,15 @@ func (s Store) Download(ctx context.Context, pinned *lockpb.Lock, archive *lockp
 	if vendored := os.Getenv(VendorVariable); vendored != "" {
 		addresses = append(addresses, &url.URL{Scheme: "file", Path: pathOf(vendored, pkg.GetSha256())})
 	}
-	mirrors, err := shipped.Mirrors(ctx, archive.GetKind(), archive.GetSnapshot())
-	if err != nil {
-		return "", err
+	key := [2]string{archive.GetKind(), archive.GetSnapshot()}
+	if s.mirrors[key] == nil {
+		mirrors, err := shipped.Mirrors(ctx, key[0], key[1])
+		if err != nil {
+			return "", err
+		}
+		s.mirrors[key] = mirrors
 	}
-	for _, mirror := range mirrors {
+	for _, mirror := range s.mirrors[key] {
 		addresses = append(addresses, mirror.JoinPath(name))
 	}
 	if err := download.File(ctx, path, pkg.GetSha256(), addresses); err != nil {
@@ -101,7 +112,7 @@ func (s Store) Unpack(ctx context.Context, pinned *lockpb.Lock, component *lockp
 	}
 	return s.Folder("packages", key, func(folder string) error {
 		for archive, pkg := range lock.Packages(component) {
-			fmt.Fprintln(s.Progress, "rocmctl: unpacking", filepath.Base(pkg.GetPath()))
+			fmt.Fprintln(s.progress, "rocmctl: unpacking", filepath.Base(pkg.GetPath()))
 			file, err := s.Download(ctx, pinned, archive, pkg)
 			if err != nil {
 				return err
@@ -118,9 +129,9 @@ func (s Store) Unpack(ctx context.Context, pinned *lockpb.Lock, component *lockp
 // filled again. It is never moved, so its files may hold its path.
 func (s Store) Folder(name, key string, fill func(folder string) error) (string, error) {
 	digest := sha256.Sum256([]byte(key))
-	folder := filepath.Join(s.Dir, fmt.Sprintf("%s-%x", name, digest[:6]))
+	folder := filepath.Join(s.dir, fmt.Sprintf("%s-%x", name, digest[:6]))
 	mark := filepath.Join(folder, ".complete")
-	if err := os.MkdirAll(s.Dir, 0o755); err != nil {
+	if err := os.MkdirAll(s.dir, 0o755); err != nil {
 		return "", err
 	}
 	guard, err := os.OpenFile(folder+".lock", os.O_RDONLY|os.O_CREATE, 0o644)

@@ -17,7 +17,7 @@ import (
 )
 
 func TestAFolderThatWasCutOffIsFilledAgain(t *testing.T) {
-	s, fills := Store{Dir: t.TempDir()}, 0
+	s, fills := New(t.TempDir(), io.Discard), 0
 	for _, failure := range []error{errors.New("cut off"), nil, nil} {
 		_, err := s.Folder("name", "key", func(folder string) error {
 			fills++
@@ -37,6 +37,6 @@ func TestUnpackTakesAVendoredPackageAndNamesABadOne(t *testing.T) {
 	t.Setenv(VendorVariable, vendored)
 	t.Setenv("RULES_ROCM_DEBIAN_MIRROR", "file:///absent")
 	component := &lockpb.Component{Archive: &lockpb.Archive{Kind: "debian"}, Packages: []*lockpb.Package{{Path: "pool/bad.deb", Sha256: digest}}}
-	_, err := Store{t.TempDir(), io.Discard}.Unpack(t.Context(), nil, component)
+	_, err := New(t.TempDir(), io.Discard).Unpack(t.Context(), nil, component)
 	require.ErrorContains(t, err, `pool/bad.deb: "./usr/../../escaped" would unpack outside its folder`)
 }

@@ -54,7 +54,7 @@ func Write(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	// Whole SDKs: which parts a machine needs depends on its GPU, its flags and what it runs.
-	downloads := store.Store{Dir: options.Folder}
+	downloads := store.New(options.Folder, options.Progress)
 	for _, sdk := range sdks {
 		fmt.Fprintln(options.Progress, "rocmctl: vendoring ROCm", sdk.Name)
 		for _, component := range lock.Parts(sdk.Lock) {
