@@ -113,7 +113,7 @@ func TestRoots(t *testing.T) {
 		args = append(args, target)
 	}
 	(&module{dir: checkout}).mustRocmctl(t, args...)
-	bare := root{packages.Debian(t, "bookworm", recipePackages(t)), scratchDir(t), []string{"--ro-bind", vendored, "/vendored"}}
+	bare := root{packages.Debian(t, "bookworm", recipePackages(t), "awk"), scratchDir(t), []string{"--ro-bind", vendored, "/vendored"}}
 
 	t.Run("bare", func(t *testing.T) {
 		found, _ := bare.run(t, nil, "bash", "-c", "type -p bash cc c++ gcc clang go python3 pip perl; shopt -s nullglob; echo /usr/include/*")

@@ -18,7 +18,7 @@ vendor_conda_packages() {
 
 # install_conda_packages PIN_FILE FOLDER
 install_conda_packages() {
-  local channel path sha256 list=$2.txt
+  local channel path sha256 list=$2.txt offline=()
   channel=$(sh "$root/tools/mirrors/conda.sh")
   if is_filling_vendor; then
     vendor_conda_packages "$channel" "$1" "$2.download"
@@ -30,7 +30,11 @@ install_conda_packages() {
       echo "$channel/$path#$sha256"
     done < <(pin_rows "$1")
   } >"$list"
-  micromamba create --quiet --yes --root-prefix "$cache/micromamba" --prefix "$2" --file "$list" ||
+  # Otherwise it wants CA certificates even for a folder.
+  if [[ $channel == file:* ]]; then
+    offline=(--offline)
+  fi
+  micromamba create --quiet --yes "${offline[@]}" --root-prefix "$cache/micromamba" --prefix "$2" --file "$list" ||
     die "micromamba could not install the packages of $1." \
       "Run again, or set RULES_ROCM_CONDA_CHANNEL to a mirror of conda-forge."
   rm "$list"
