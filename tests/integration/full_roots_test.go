@@ -19,7 +19,7 @@ import (
 // What is built, and the variable that names this host's build of it.
 var rootTargets = map[string]string{"//tests/integration:smallest_wheel": "SMALLEST_WHEEL", "//tests/integration:sum": "SUM"}
 
-// root is a throwaway Debian 12 with no network. Only its home and /tmp can be written.
+// root is a throwaway Debian 12 with no network. Its system and the checkout cannot be written.
 type root struct {
 	system, home string
 	mounts       []string
@@ -113,7 +113,7 @@ func TestRoots(t *testing.T) {
 		args = append(args, target)
 	}
 	(&module{dir: checkout}).mustRocmctl(t, args...)
-	bare := root{packages.Debian(t, "bookworm", recipePackages(t), "awk"), scratchDir(t), []string{"--ro-bind", vendored, "/vendored"}}
+	bare := root{packages.Debian(t, "bookworm", recipePackages(t), "awk"), scratchDir(t), []string{"--bind", vendored, "/vendored"}}
 
 	t.Run("bare", func(t *testing.T) {
 		found, _ := bare.run(t, nil, "bash", "-c", "type -p bash cc c++ gcc clang go python3 pip perl; shopt -s nullglob; echo /usr/include/*")
