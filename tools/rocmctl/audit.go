@@ -1,9 +1,7 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -28,14 +26,7 @@ func newAuditCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				encoder := json.NewEncoder(command.OutOrStdout())
-				encoder.SetIndent("", "  ")
-				err = encoder.Encode(report)
-			} else {
-				_, err = fmt.Fprint(command.OutOrStdout(), report)
-			}
-			return errors.Join(err, report.Err())
+			return errors.Join(printReport(command, report, asJSON), report.Err())
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")

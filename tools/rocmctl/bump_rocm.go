@@ -58,7 +58,7 @@ func (b *rocmBump) run(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if _, err := module.FindSDK(next.Name); err == nil && next.Name != old.Name {
+	if other, err := module.FindSDK(next.Name); err == nil && other.Tag != nil && next.Name != old.Name {
 		return fmt.Errorf("%s declares %s already; remove one of the two rocm.sdk tags instead", module.Path(), next.Name)
 	}
 	if old.Tag == nil {

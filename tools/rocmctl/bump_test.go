@@ -60,6 +60,18 @@ func TestBumpROCmWritesALockAndKeepsItsLibraries(t *testing.T) {
 	assert.Contains(t, read(t, "rocm.lock.json"), "opt/rocm-6.2.0")
 }
 
+func TestBumpROCmMovesTheSDKThatNoTagNames(t *testing.T) {
+	_, directory := setUp(t, "6.4.9")
+	write(t, directory+"/MODULE.bazel", `bazel_dep(name = "rules_rocm")
+rocm = use_extension("@rules_rocm//rocm_toolchain:extensions.bzl", "rocm")
+rocm.local(path = "/opt/rocm")`)
+	_, err := run("bump", "rocm", "7.2")
+	require.ErrorContains(t, err, "name another with --sdk")
+	_, err = run("bump", "rocm", "7.2", "--sdk", "6.4")
+	require.NoError(t, err)
+	assert.Contains(t, read(t, "MODULE.bazel"), `rocm.sdk(version = "7.2")`)
+}
+
 func TestBumpROCmRefusals(t *testing.T) {
 	_, directory := setUp(t, "6.4.9")
 	for text, want := range map[string]string{

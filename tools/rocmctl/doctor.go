@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 
@@ -29,15 +28,7 @@ func newDoctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				encoder := json.NewEncoder(command.OutOrStdout())
-				encoder.SetIndent("", "  ")
-				encoder.SetEscapeHTML(false)
-				err = encoder.Encode(report)
-			} else {
-				_, err = fmt.Fprint(command.OutOrStdout(), report)
-			}
-			if err == nil && len(report.Findings) > 0 {
+			if err = printReport(command, report, asJSON); err == nil && len(report.Findings) > 0 {
 				err = fmt.Errorf("faults found: %d", len(report.Findings))
 			}
 			return err

@@ -4,6 +4,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/signal"
@@ -61,6 +62,17 @@ func splitAtDash(command *cobra.Command, args []string) (before, after []string)
 // untilInterrupted catches signals, so that a command can stop Bazel and remove its files.
 func untilInterrupted(command *cobra.Command) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+}
+
+func printReport(command *cobra.Command, report fmt.Stringer, asJSON bool) error {
+	if !asJSON {
+		_, err := fmt.Fprint(command.OutOrStdout(), report)
+		return err
+	}
+	encoder := json.NewEncoder(command.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(report)
 }
 
 func usageError(command *cobra.Command, err error) error {

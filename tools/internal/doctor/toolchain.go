@@ -29,8 +29,12 @@ func (h *host) checkInstall(i *Install) {
 		h.report.add(noBitcode, "%s has no ocml.bc", i.Prefix)
 	}
 	h.checkPair(i.Clang, i.Bitcode)
-	if i.ClangMajor >= firstClangWithoutWavefrontSize && i.Headers.before(7, 0) {
-		h.report.add(oldHeaders, "%s has clang %d and the headers of HIP %s", i.Prefix, i.ClangMajor, i.Headers)
+	h.checkHeadersAge(i.Clang, i)
+}
+
+func (h *host) checkHeadersAge(clang string, headers *Install) {
+	if major := h.clangMajor(clang); major >= firstClangWithoutWavefrontSize && headers.Headers.before(7, 0) {
+		h.report.add(oldHeaders, "%s is clang %d, and %s has the headers of HIP %s", clang, major, headers.Prefix, headers.Headers)
 	}
 }
 
@@ -68,12 +72,8 @@ func (h *host) checkBuild() {
 	clang := h.checkClang(driver, rocm)
 	h.checkBitcode(clang, rocm)
 	h.checkHeaders(driver, headers)
-
-	major := h.clangMajor(clang)
-	if major >= firstClangWithoutWavefrontSize && headers.Headers.before(7, 0) {
-		h.report.add(oldHeaders, "%s is clang %d, and %s has the headers of HIP %s", clang, major, headers.Prefix, headers.Headers)
-	}
-	if major >= firstClangWithCodeObject6 && rocm.Runtime.before(6, 3) {
+	h.checkHeadersAge(clang, headers)
+	if major := h.clangMajor(clang); major >= firstClangWithCodeObject6 && rocm.Runtime.before(6, 3) {
 		h.report.add(newCodeObject, "%s is clang %d, and %s has the runtime of HIP %s", clang, major, rocm.Prefix, rocm.Runtime)
 	}
 	if all := hostgcc.List(h.root); clang != "" && len(all) > 0 && !all[0].HasHeaders {

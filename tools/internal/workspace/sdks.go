@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -28,7 +29,7 @@ type SDK struct {
 	Name     string       // Its value of the :version flag.
 	Lock     *lockpb.Lock // Nil for LocalSDK.
 	LockPath string       // Empty unless the lock is the module's own.
-	Tag      *build.Rule  // Nil for the one that a module with no tag gets.
+	Tag      *build.Rule  // Nil for one that only rules_rocm declares.
 }
 
 // ShippedSDKs lists the values that rocm.sdk takes as its version.
@@ -97,7 +98,8 @@ func (m *Module) readSDK(tag *build.Rule) (SDK, error) {
 	return SDK{Name: lock.Name(pinned), Lock: pinned, LockPath: path}, nil
 }
 
-// FindSDK returns the module's SDK of that name; for "", its default.
+// FindSDK returns the module's SDK of that name; for "", its default. The shipped DefaultSDK is
+// found even where no tag names it, since rules_rocm declares it.
 func (m *Module) FindSDK(name string) (SDK, error) {
 	sdks, err := m.SDKs()
 	if err != nil {
@@ -110,8 +112,13 @@ func (m *Module) FindSDK(name string) (SDK, error) {
 		}
 		names = append(names, sdk.Name)
 	}
-	return SDK{}, fmt.Errorf("%s declares no SDK %q; it has %s", m.Path(), name, strings.Join(names, ", "))
+	if name == DefaultSDK {
+		return ShippedSDK(name)
+	}
+	return SDK{}, undeclaredError{fmt.Errorf("%s declares no SDK %q; it has %s", m.Path(), name, strings.Join(names, ", "))}
 }
+
+type undeclaredError struct{ error }
 
 // ChooseSDK returns the SDK of that name of the module that dir is in, else a shipped one. With no
 // name it returns the default.
@@ -123,14 +130,9 @@ func ChooseSDK(dir, name string) (SDK, error) {
 	if err != nil {
 		return SDK{}, err
 	}
-	sdks, err := m.SDKs()
-	if err != nil {
-		return SDK{}, err
+	sdk, err := m.FindSDK(name)
+	if _, undeclared := errors.AsType[undeclaredError](err); undeclared {
+		return ShippedSDK(name)
 	}
-	for _, sdk := range sdks {
-		if sdk.Name == name || name == "" {
-			return sdk, nil
-		}
-	}
-	return ShippedSDK(name)
+	return sdk, err
 }
