@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rules-rocm/rules_rocm/tools/internal/lock"
@@ -14,12 +16,16 @@ import (
 type debianRelease struct {
 	rocm, llvm string
 	suites     []string
+	// spareSuite has libraries of this release that have not yet reached the others.
+	spareSuite string
 }
 
 var debianReleases = []debianRelease{
-	{rocm: "6.4", llvm: "21", suites: []string{"forky"}},
+	{rocm: "6.4", llvm: "21", suites: []string{"forky"}, spareSuite: "sid"},
 	{rocm: "7.2", llvm: "22", suites: []string{"sid", "experimental"}},
 }
+
+var rocmHeaders = regexp.MustCompile(`^lib(hip|roc).*-dev$`)
 
 // alwaysSkipped are character-set converters and documentation.
 var alwaysSkipped = []string{"libc-gconv-modules-extra", "gcc-*-base"}
@@ -97,7 +103,7 @@ func (s *Sources) resolveDebian(ctx context.Context, rocm string, libraries []st
 			continue
 		}
 		result, err := s.resolveRelease(ctx, release)
-		if _, unresolved := errors.AsType[unresolvedError](err); unresolved {
+		if errors.As(err, &unresolvedError{}) {
 			return nil, fmt.Errorf("the mirror does not have ROCm %s: %w; pass --mirror with a snapshot of the archive that does", rocm, err)
 		}
 		if err != nil {
@@ -123,15 +129,31 @@ func (s *Sources) resolveRelease(ctx context.Context, release debianRelease) (re
 func (s *Sources) addDebianLibraries(ctx context.Context, result *lockpb.Lock, release debianRelease, names []string) error {
 	skip := append(packageNames([]*lockpb.Component{lock.Find(result, "hip"), lock.Find(result, "runtime")}), "hipcc", "python3*")
 	for _, name := range names {
-		root := "lib" + name + "-dev"
-		if len(release.suites) > 1 {
-			root = release.ofRelease(root)
-		}
-		library, err := s.pinDebian(ctx, component{name, release.suites, []string{root}, skip})
+		library, err := s.pinLibrary(ctx, release, component{name, release.suites, []string{"lib" + name + "-dev"}, skip})
 		if err != nil {
 			return fmt.Errorf("library %w; check its name", err)
 		}
 		result.Libraries = append(result.Libraries, library...)
 	}
 	return nil
+}
+
+func (s *Sources) pinLibrary(ctx context.Context, release debianRelease, library component) ([]*lockpb.Component, error) {
+	pinned, err := s.pinDebian(ctx, library)
+	if errors.As(err, &unresolvedError{}) && release.spareSuite != "" {
+		library.suites = append(slices.Clone(library.suites), release.spareSuite)
+		if spare, spareErr := s.pinDebian(ctx, library); spareErr == nil {
+			return spare, nil
+		}
+	}
+	if err != nil || len(release.suites) == 1 {
+		return pinned, err
+	}
+	// The base suite has an older ROCm, and one library seldom asks for a version of another.
+	for _, name := range packageNames(pinned) {
+		if name == library.roots[0] || rocmHeaders.MatchString(name) {
+			library.roots = append(library.roots, release.ofRelease(name))
+		}
+	}
+	return s.pinDebian(ctx, library)
 }

@@ -57,7 +57,12 @@ func Write(ctx context.Context, options Options) (err error) {
 	downloads := store.New(options.Folder, options.Progress)
 	for _, sdk := range sdks {
 		fmt.Fprintln(options.Progress, "rocmctl: vendoring ROCm", sdk.Name)
-		for _, component := range lock.Parts(sdk.Lock) {
+		parts := lock.Parts(sdk.Lock)
+		if sdk.LockPath == "" {
+			// Nobody asked for a shipped lock's libraries, which are large. The analysis gets those in use.
+			parts = sdk.Lock.GetComponents()
+		}
+		for _, component := range parts {
 			for archive, pkg := range lock.Packages(component) {
 				if _, err := downloads.Download(ctx, sdk.Lock, archive, pkg); err != nil {
 					return err

@@ -1,4 +1,4 @@
-// Command pinbuildbox writes third_party/buildbox/packages.json again. Start it with `bazel run`.
+// Command pintools writes third_party/debian/packages.json again. Start it with `bazel run`.
 package main
 
 import (
@@ -17,7 +17,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	if err := pin(context.Background(), os.Getenv("BUILD_WORKSPACE_DIRECTORY")); err != nil {
-		log.Fatal("pinbuildbox: ", err)
+		log.Fatal("pintools: ", err)
 	}
 }
 
@@ -25,7 +25,7 @@ func pin(ctx context.Context, checkout string) error {
 	if checkout == "" {
 		return errors.New("start it with tools/bazel run")
 	}
-	components, err := (&recipe.Sources{Notes: os.Stderr}).ResolveBuildBox(ctx)
+	components, err := (&recipe.Sources{Notes: os.Stderr}).ResolveTools(ctx)
 	if err != nil {
 		return err
 	}
@@ -33,5 +33,5 @@ func pin(ctx context.Context, checkout string) error {
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(filepath.Join(checkout, "third_party/buildbox/packages.json"), append(data, '\n'), 0o644)
+	return renameio.WriteFile(filepath.Join(checkout, "third_party/debian/packages.json"), append(data, '\n'), 0o644)
 }

@@ -6,23 +6,33 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/internal/lock/lockpb"
 )
 
-var buildBox = []component{{
-	name:   "server",
+var tools = []component{{
+	name:   "buildbox_server",
 	suites: []string{"forky"},
 	roots:  []string{"buildbox"},
 	// The tests use neither FUSE nor the programs that need curl.
 	skip: []string{"fuse3", "libfuse3-*", "libcurl*", "libprotoc*"},
 }, {
 	// All that docs/remote.md asks of a worker.
-	name:   "worker",
+	name:   "buildbox_worker",
 	suites: []string{"forky"},
 	roots:  []string{"bash", "dash", "coreutils"},
 	skip:   []string{"base-files", "debianutils"},
+}, {
+	name:   "clangd",
+	suites: []string{"forky"},
+	roots:  []string{"clangd-21"},
+}, {
+	// perl-base has every module that hipify-perl uses.
+	name:   "hipify",
+	suites: []string{"forky"},
+	roots:  []string{"hipify-perl", "perl-base"},
+	skip:   []string{"perl"},
 }}
 
-// ResolveBuildBox pins the remote execution server that the tests start, and its worker's root.
-func (s *Sources) ResolveBuildBox(ctx context.Context) ([]*lockpb.Component, error) {
-	return s.pinDebian(ctx, buildBox...)
+// ResolveTools pins the programs of third_party/debian.
+func (s *Sources) ResolveTools(ctx context.Context) ([]*lockpb.Component, error) {
+	return s.pinDebian(ctx, tools...)
 }
 
 // ResolvePackages pins any packages of one of Debian's suites, for the throwaway roots of tests.
