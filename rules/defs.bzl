@@ -5,17 +5,22 @@ load("//rules/private:flash_attention_library.bzl", _flash_attention_library = "
 load("//rules/private:flash_attention_package.bzl", _flash_attention_package = "flash_attention_package")
 load("//rules/private:flash_attention_wheel.bzl", _flash_attention_wheel = "flash_attention_wheel")
 load("//rules/private:hip_binary.bzl", _hip_binary = "hip_binary")
+load("//rules/private:hip_code_object.bzl", _hip_code_object = "hip_code_object")
 load("//rules/private:hip_device_test.bzl", _hip_device_test = "hip_device_test")
 load("//rules/private:hip_library.bzl", _hip_library = "hip_library")
 load("//rules/private:hip_test.bzl", _hip_test = "hip_test")
+load("//rules/private:hipify.bzl", _hipify = "hipify")
+load("//rules/private:needs_rocm.bzl", "needs_rocm")
 load("//rules/private:rocm_wheel.bzl", _rocm_wheel = "rocm_wheel")
 
-flash_attention_kernels = _flash_attention_kernels
-flash_attention_library = _flash_attention_library
-flash_attention_package = _flash_attention_package
-flash_attention_wheel = _flash_attention_wheel
-hip_binary = _hip_binary
-hip_device_test = _hip_device_test
-hip_library = _hip_library
-hip_test = _hip_test
-rocm_wheel = _rocm_wheel
+flash_attention_kernels = needs_rocm(_flash_attention_kernels)
+flash_attention_library = needs_rocm(_flash_attention_library)
+flash_attention_package = needs_rocm(_flash_attention_package)
+flash_attention_wheel = needs_rocm(_flash_attention_wheel)
+hip_binary = needs_rocm(_hip_binary, translates = True)
+hip_code_object = needs_rocm(_hip_code_object, translates = True)
+hip_device_test = needs_rocm(_hip_device_test)
+hip_library = needs_rocm(_hip_library, translates = True)
+hip_test = needs_rocm(_hip_test, translates = True)
+hipify = needs_rocm(_hipify)
+rocm_wheel = needs_rocm(_rocm_wheel)

@@ -2,7 +2,7 @@
 
 load("@rules_cc//cc:find_cc_toolchain.bzl", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
-load("//rocm_toolchain/private:clang_flags.bzl", "CLANG_ENV", "LINK_FLAGS")
+load("//rocm_toolchain/private:clang_flags.bzl", "LINK_FLAGS")
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE", "find_hip_toolchain")
 load(":flash_attention_batches.bzl", "BATCHES", "BatchesInfo")
 load(":flash_attention_compile.bzl", "compile_optimised")
@@ -10,6 +10,7 @@ load(":flash_attention_import.bzl", "attention_cc_info")
 load(":flash_attention_instances.bzl", "KernelSetInfo")
 load(":flash_attention_sources.bzl", "FMHA_TOOL")
 load(":flash_attention_spills.bzl", "SPILLS_TOOL", "spill_report")
+load(":hip_bundle.bzl", "hip_bundle")
 load(":hip_compile.bzl", "clang_args", "run_clang")
 
 visibility("//...")
@@ -23,32 +24,13 @@ _PORTABLE_LINK_FLAGS = [
     "-pthread",
 ]
 
-_FIRST_RUNTIME_WITH_COMPRESSION = (6, 2)
-
-# Newer bundlers default to a format that those runtimes cannot read.
-_BUNDLER_ENV = CLANG_ENV | {"COMPRESSED_BUNDLE_FORMAT_VERSION": "2"}
-
 def _intermediate(ctx, name):
     return ctx.actions.declare_file("_attention/{}/{}".format(ctx.label.name, name))
 
 def _bundle(ctx, key, archs):
     """Returns one batch's code objects as the offload bundle that the HIP runtime reads."""
-    toolchain = find_hip_toolchain(ctx)
-    code_objects = [ctx.attr._batches[BatchesInfo].code_objects[key, arch] for arch in archs]
     bundle = _intermediate(ctx, key + ".hipfb")
-    targets = ["host-x86_64-unknown-linux-gnu"] + ["hipv4-amdgcn-amd-amdhsa--" + arch for arch in archs]
-    args = ctx.actions.args().add_all(["-type=o", "-bundle-align=4096", "-targets=" + ",".join(targets), "-input=/dev/null"])
-    if toolchain.min_runtime >= _FIRST_RUNTIME_WITH_COMPRESSION:
-        args.add("-compress")
-    ctx.actions.run(
-        executable = toolchain.tools["clang-offload-bundler"],
-        arguments = [args.add_all(code_objects, format_each = "-input=%s").add(bundle, format = "-output=%s")],
-        inputs = depset(code_objects, transitive = [toolchain.binary_tool_files]),
-        outputs = [bundle],
-        env = _BUNDLER_ENV,
-        mnemonic = "HipBundle",
-        toolchain = HIP_TOOLCHAIN_TYPE,
-    )
+    hip_bundle(ctx, {arch: ctx.attr._batches[BatchesInfo].code_objects[key, arch] for arch in archs}, bundle)
     return bundle
 
 def _run_fmha(ctx, command, files, output, mnemonic):

@@ -7,7 +7,7 @@ load(":hip_compile.bzl", "RESOURCE_SETS")
 
 visibility("//...")
 
-HIP_EXTENSIONS = ["hip", "cc", "cpp", "cxx"]
+HIP_EXTENSIONS = ["hip", "cu", "cc", "cpp", "cxx"]
 HEADER_EXTENSIONS = ["h", "hh", "hpp", "hxx", "cuh", "inc", "inl", "ipp"]
 
 HIP_TOOLCHAINS = use_cc_toolchain() + [HIP_TOOLCHAIN_TYPE]
@@ -21,14 +21,16 @@ HIP_ATTRS = {
     "data": attr.label_list(allow_files = True, doc = "Files needed at run time."),
     "defines": attr.string_list(doc = "Macros for this target and all that depend on it."),
     "deps": attr.label_list(providers = [CcInfo], doc = "`hip_library` and `cc_*` targets."),
+    "hipify": attr.bool(doc = "Translate the sources and headers from CUDA although none is a `.cu` file."),
     "includes": attr.string_list(doc = "Include folders, relative to the package, for this target and all that depend on it."),
     "linkopts": attr.string_list(doc = "Arguments for the link."),
     "local_defines": attr.string_list(doc = "Macros for this target alone."),
     "rdc": attr.bool(doc = "Relocatable device code: lets device code call into other sources and `rdc` libraries."),
     "srcs": attr.label_list(
         allow_files = ["." + extension for extension in HIP_EXTENSIONS + ["c"] + HEADER_EXTENSIONS],
-        doc = "Sources and private headers. `.c` files are compiled as C, all other sources as HIP.",
+        doc = "Sources and private headers. `.c` files are compiled as C, all other sources as HIP. With a `.cu` file, all are translated from CUDA first.",
     ),
+    "translator": attr.label(doc = "Private."),
     "_archs": attr.label(default = "//rocm_toolchain:archs"),
     "_cc_toolchain": attr.label(default = "@rules_cc//cc:current_cc_toolchain"),
     "_runtime": attr.label(default = "//rocm_toolchain/runtime", providers = [CcInfo]),
@@ -44,7 +46,7 @@ def expand_options(ctx, attribute):
     Returns:
       A list of strings.
     """
-    targets = depset(ctx.attr.additional_compiler_inputs + ctx.attr.additional_linker_inputs).to_list()
+    targets = depset(ctx.attr.additional_compiler_inputs + getattr(ctx.attr, "additional_linker_inputs", [])).to_list()
     words = []
     for option in getattr(ctx.attr, attribute):
         expanded = ctx.tokenize(ctx.expand_make_variables(attribute, ctx.expand_location(option, targets), {}))

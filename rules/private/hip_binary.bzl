@@ -27,7 +27,7 @@ def link_program(ctx, name):
       name: the executable's file name.
 
     Returns:
-      A struct of `executable`, `runfiles` and `cc_info`.
+      A struct of `executable`, `runfiles`, and `providers` for the rule to return.
     """
     compiled = compile_sources(ctx)
     deps = ctx.attr.deps + [ctx.attr._runtime]
@@ -43,7 +43,7 @@ def link_program(ctx, name):
     return struct(
         executable = executable,
         runfiles = collect_runfiles(ctx, [executable] + _shared_libraries(linking_contexts)),
-        cc_info = CcInfo(compilation_context = compiled.compilation_context),
+        providers = [CcInfo(compilation_context = compiled.compilation_context), OutputGroupInfo(**compiled.output_groups)],
     )
 
 def _hip_binary_impl(ctx):
@@ -51,8 +51,7 @@ def _hip_binary_impl(ctx):
     return [
         DefaultInfo(executable = program.executable, runfiles = program.runfiles),
         RunEnvironmentInfo(environment = expand_env(ctx)),
-        program.cc_info,
-    ]
+    ] + program.providers
 
 hip_binary = rule(
     implementation = _hip_binary_impl,

@@ -37,6 +37,7 @@ def _hip_library_impl(ctx):
     providers = [
         DefaultInfo(files = depset(archives), runfiles = collect_runfiles(ctx)),
         CcInfo(compilation_context = compiled.compilation_context, linking_context = linking_context),
+        OutputGroupInfo(**compiled.output_groups),
     ]
     if units:
         rest, _ = _archive(ctx, compiled, ctx.label.name + ".without_rdc", compiled.objects, unlinked)

@@ -8,7 +8,7 @@ visibility("//...")
 
 def _hip_test_impl(ctx):
     program = link_program(ctx, ctx.label.name + ".bin")
-    return run_on_device(ctx, program.executable, program.runfiles, is_test = True) + [program.cc_info]
+    return run_on_device(ctx, program.executable, program.runfiles, is_test = True) + program.providers
 
 hip_test = rule(
     implementation = _hip_test_impl,
