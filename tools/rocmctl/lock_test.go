@@ -10,6 +10,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/internal/lock"
 	"github.com/rules-rocm/rules_rocm/tools/internal/lock/lockpb"
 	"github.com/rules-rocm/rules_rocm/tools/internal/unpack/unpacktest"
+	"github.com/rules-rocm/rules_rocm/tools/internal/workspace"
 )
 
 // writeLock returns the lock, and the names of each part's packages.
@@ -47,6 +48,21 @@ func TestLockOfDebian(t *testing.T) {
 	text := read(t, directory+"/my.lock.json")
 	require.Contains(t, text, `"size": 5000000000,`)
 	require.NotContains(t, text, archive.URL.Hostname())
+}
+
+func TestShippedLibrariesAreOfTheirRelease(t *testing.T) {
+	for _, name := range []string{"6.4", "7.2"} {
+		sdk, err := workspace.ShippedSDK(name)
+		require.NoError(t, err)
+		require.Len(t, sdk.Lock.Libraries, 5)
+		for _, library := range sdk.Lock.Libraries {
+			for _, pkg := range library.Packages {
+				if strings.HasPrefix(pkg.Name, "libroc") {
+					require.True(t, strings.HasPrefix(pkg.Version, name), "%s of ROCm %s has %v", library.Name, name, pkg)
+				}
+			}
+		}
+	}
 }
 
 func TestLockOfAMDsRepository(t *testing.T) {

@@ -33,8 +33,8 @@ func newRootCommand() *cobra.Command {
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
-		newAuditCommand(), newBumpCommand(), newDoctorCommand(), newEmulateCommand(), newEnvCommand(), newExecCommand(),
-		newInspectCommand(), newLockCommand(), newMatrixCommand(), newReproCommand(), newVendorCommand(),
+		newAuditCommand(), newBumpCommand(), newCompdbCommand(), newDoctorCommand(), newEmulateCommand(), newEnvCommand(),
+		newExecCommand(), newInitCommand(), newInspectCommand(), newLockCommand(), newMatrixCommand(), newReproCommand(), newVendorCommand(),
 	)
 	return root
 }

@@ -40,18 +40,19 @@ func stanzas(version, names string) (all []string) {
 func setUp(t *testing.T, hipVersion string) (*apttest.Archive, string) {
 	archive, directory := apttest.Serve(t), t.TempDir()
 	archive.Publish(t, "forky", append(
-		stanzas("1", "libc6 libgcc-s1 libstdc++6 libclang-rt-21-dev lld-21 clang-tools-21 llvm-21 rocm-device-libs-21 python3.14-minimal libpython3.14-stdlib librocblas4"),
+		stanzas("1", "libc6 libgcc-s1 libstdc++6 libclang-rt-21-dev lld-21 clang-tools-21 llvm-21 rocm-device-libs-21 python3.14-minimal libpython3.14-stdlib librocblas4 libhipcub-dev librocprim-dev librocthrust-dev"),
 		apttest.Stanza("clang-21", "1:21.1.8-13", "Depends: libc6, binutils, gcc-16-base"),
 		apttest.Stanza("hipcc", "7.0.2", "Depends: clang-21, rocminfo"),
 		apttest.Stanza("libamdhip64-dev", hipVersion, "Depends: libamd-comgr-dev"),
 		apttest.Stanza("libamdhip64-6", hipVersion, "Depends: libc6"),
 		apttest.Stanza("libhipblas-dev", "6.4.4", "Depends: libamdhip64-dev, librocblas4, libc6"))...)
+	archive.Publish(t, "sid", stanzas("6.4.3", "libhiprand-dev")...)
 	archive.Publish(t, "bullseye", stanzas("2.31", "libc6-dev libstdc++-10-dev")...)
 	archive.Publish(t, "trixie", append(
 		stanzas("1", "libstdc++6 libncurses6 libxml2 libzstd1 zlib1g libdrm-amdgpu1 libnuma1 libtinfo6 python3.13-minimal libpython3.13-stdlib"),
 		apttest.Stanza("libelf1t64", "1", "Provides: libelf1 (= 1)"))...)
 	archive.Publish(t, "rocm/apt/6.2/jammy", append(
-		stanzas("6.2.41133.60200-66~22.04", "hip-dev hipcc rocm-device-libs comgr rocminfo rocblas"),
+		stanzas("6.2.41133.60200-66~22.04", "hip-dev hipcc rocm-device-libs comgr rocminfo rocblas hipcub-dev hiprand-dev rocprim-dev rocthrust-dev"),
 		apttest.Stanza("rocm-llvm", "18.0.0", "Depends: python3, libstdc++6|libstdc++8"),
 		apttest.Stanza("hip-runtime-amd", "6.2.41133", "Depends: comgr (>= 2.8), rocminfo, libstdc++6 | libstdc++8"),
 		apttest.Stanza("hipblas-dev", "2.2.0", "Depends: rocblas, hip-runtime-amd"))...)

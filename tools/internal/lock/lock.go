@@ -102,10 +102,10 @@ func damaged(cause error) error {
 // locate turns the byte offset in an encoding/json error into a line number.
 func locate(data []byte, err error) error {
 	line := func(offset int64) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
 		return fmt.Errorf("line %d: %w", line(syntax.Offset), err)
 	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
 		if mismatch.Field == "" {
 			return fmt.Errorf("found a JSON %s, want an object", mismatch.Value)
 		}

@@ -2,7 +2,9 @@ package workspace
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,8 +47,13 @@ func Open(dir string) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Module{Root: root}
-	if m.original, err = plaintext.ReadFile(m.Path(), maxModuleSize); err != nil {
+	return OpenAt(root)
+}
+
+// OpenAt reads the module whose root is known. With no MODULE.bazel, it is empty.
+func OpenAt(root string) (m *Module, err error) {
+	m = &Module{Root: root}
+	if m.original, err = plaintext.ReadFile(m.Path(), maxModuleSize); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	text := bytes.ReplaceAll(bytes.TrimPrefix(m.original, []byte(byteOrderMark)), []byte("\r\n"), []byte("\n"))
@@ -102,22 +109,34 @@ func (m *Module) AddTag(tag Tag) (*build.Rule, error) {
 	if len(m.file.Rules("include")) > 0 {
 		return nil, fmt.Errorf("%s has no %s.%s, but includes files that may; move the tag into it", m.Path(), tag.Extension, tag.Name)
 	}
-	proxies := m.proxies(tag)
-	if len(proxies) == 0 {
-		repository, found := m.rulesROCm()
-		if !found {
-			return nil, fmt.Errorf(`%s does not depend on rules_rocm; add bazel_dep(name = "rules_rocm")`, m.Path())
-		}
-		proxies = []string{m.freeName(tag.Extension)}
-		m.file.Stmt = append(m.file.Stmt, &build.AssignExpr{LHS: &build.Ident{Name: proxies[0]}, Op: "=", RHS: &build.CallExpr{
-			X:            &build.Ident{Name: "use_extension"},
-			List:         []build.Expr{&build.StringExpr{Value: repository + tag.File}, &build.StringExpr{Value: tag.Extension}},
-			ForceCompact: true,
-		}})
+	proxy, err := m.proxy(tag)
+	if err != nil {
+		return nil, err
 	}
-	call := &build.CallExpr{X: &build.DotExpr{X: &build.Ident{Name: proxies[0]}, Name: tag.Name}}
+	call := &build.CallExpr{X: &build.DotExpr{X: &build.Ident{Name: proxy}, Name: tag.Name}}
 	m.file.Stmt = append(m.file.Stmt, call)
 	return build.NewRule(call), nil
+}
+
+// proxy returns a variable that stands for a tag's extension, and adds one if need be.
+func (m *Module) proxy(tag Tag) (string, error) {
+	if proxies := m.proxies(tag); len(proxies) > 0 {
+		return proxies[0], nil
+	}
+	repository, found := m.rulesROCm()
+	if !found {
+		return "", fmt.Errorf("%s does not depend on rules_rocm; add it with `rocmctl init`", m.Path())
+	}
+	name := m.freeName(tag.Extension)
+	m.file.Stmt = append(m.file.Stmt, &build.AssignExpr{
+		LHS: &build.Ident{Name: name}, Op: "=",
+		RHS: compactCall("use_extension", &build.StringExpr{Value: repository + tag.File}, &build.StringExpr{Value: tag.Extension}),
+	})
+	return name, nil
+}
+
+func compactCall(function string, arguments ...build.Expr) *build.CallExpr {
+	return &build.CallExpr{X: &build.Ident{Name: function}, List: arguments, ForceCompact: true}
 }
 
 func (m *Module) freeName(name string) string {
@@ -168,7 +187,9 @@ func (m *Module) Save() error {
 		text = append([]byte(byteOrderMark), text...)
 	}
 	path, err := filepath.EvalSymlinks(m.Path())
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		path = m.Path()
+	} else if err != nil {
 		return err
 	}
 	return renameio.WriteFile(path, text, 0o644)

@@ -131,7 +131,7 @@ func ChooseSDK(dir, name string) (SDK, error) {
 		return SDK{}, err
 	}
 	sdk, err := m.FindSDK(name)
-	if _, undeclared := errors.AsType[undeclaredError](err); undeclared {
+	if errors.As(err, &undeclaredError{}) {
 		return ShippedSDK(name)
 	}
 	return sdk, err

@@ -56,7 +56,11 @@ func Run(launch Launch) (Stats, error) {
 	perCore := make([]Stats, min(uint64(runtime.GOMAXPROCS(0)), g.workgroups))
 	var cores sync.WaitGroup
 	for i := 1; i < len(perCore); i++ {
-		cores.Go(func() { perCore[i] = g.work() })
+		cores.Add(1)
+		go func() {
+			defer cores.Done()
+			perCore[i] = g.work()
+		}()
 	}
 	total := g.work()
 	cores.Wait()

@@ -1,0 +1,36 @@
+// Command release writes the source archive of the checked-out commit, and its entry for a Bazel
+// registry. See docs/development.md.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+func main() {
+	var o options
+	flag.StringVar(&o.baseURL, "base-url", "", "the `URL` of the folder that will hold the archive (default: the project's release page)")
+	flag.Parse()
+	if err := run(o, flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, "release:", err)
+		os.Exit(1)
+	}
+}
+
+func run(o options, args []string) error {
+	o.checkout = os.Getenv("BUILD_WORKSPACE_DIRECTORY")
+	if len(args) != 1 || o.checkout == "" {
+		return errors.New("usage: tools/bazel run //tools/release -- [-base-url URL] NEW_FOLDER")
+	}
+	if o.folder = filepath.Clean(args[0]); !filepath.IsAbs(o.folder) {
+		o.folder = filepath.Join(os.Getenv("BUILD_WORKING_DIRECTORY"), o.folder)
+	}
+	if err := release(o); err != nil {
+		return err
+	}
+	fmt.Println("Wrote the archive and its registry entry to", o.folder)
+	return nil
+}

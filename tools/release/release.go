@@ -1,0 +1,120 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/rules-rocm/rules_rocm/tools/internal/workspace"
+)
+
+const repository = "rules-rocm/rules_rocm"
+
+//go:embed presubmit.yml
+var presubmit []byte
+
+type options struct{ checkout, folder, baseURL string }
+
+func release(o options) error {
+	if _, err := os.Lstat(o.folder); err == nil {
+		return fmt.Errorf("%s exists; name a new folder", o.folder)
+	}
+	changes, err := git(o.checkout, "status", "--porcelain", "--untracked-files=no")
+	if err != nil {
+		return err
+	}
+	if len(changes) > 0 {
+		return fmt.Errorf("a release is made of a commit, and these changes are in none; commit them:\n%s", changes)
+	}
+	files, err := releaseFiles(o)
+	if err != nil {
+		return err
+	}
+	return writeWhole(o.folder, files)
+}
+
+func releaseFiles(o options) (map[string][]byte, error) {
+	module, err := workspace.OpenAt(o.checkout)
+	if err != nil {
+		return nil, err
+	}
+	version := module.Version()
+	if version == "" {
+		return nil, fmt.Errorf("%s has no version; give its module() one", module.Path())
+	}
+	prefix := "rules_rocm-" + version
+	moduleText, moduleErr := git(o.checkout, "show", "HEAD:MODULE.bazel")
+	archive, archiveErr := sourceArchive(o.checkout, prefix)
+	digest := sha256.Sum256(archive)
+	baseURL := cmp.Or(strings.TrimSuffix(o.baseURL, "/"), "https://github.com/"+repository+"/releases/download/v"+version)
+	entry := "modules/rules_rocm/" + version
+	return map[string][]byte{
+		prefix + ".tar.gz":       archive,
+		"bazel_registry.json":    asJSON(map[string]any{"mirrors": []string{}}),
+		entry + "/MODULE.bazel":  moduleText,
+		entry + "/presubmit.yml": presubmit,
+		entry + "/source.json": asJSON(map[string]any{
+			"integrity":    "sha256-" + base64.StdEncoding.EncodeToString(digest[:]),
+			"strip_prefix": prefix,
+			"url":          baseURL + "/" + prefix + ".tar.gz",
+		}),
+		"modules/rules_rocm/metadata.json": asJSON(map[string]any{
+			"homepage":        "https://github.com/" + repository,
+			"maintainers":     []string{},
+			"repository":      []string{"github:" + repository},
+			"versions":        []string{version},
+			"yanked_versions": map[string]string{},
+		}),
+	}, errors.Join(moduleErr, archiveErr)
+}
+
+// sourceArchive does its own compression, so that the bytes do not depend on the host's gzip.
+func sourceArchive(checkout, prefix string) ([]byte, error) {
+	tarball, err := git(checkout, "-c", "tar.umask=022", "-c", "core.autocrlf=false", "archive", "--format=tar", "--prefix="+prefix+"/", "HEAD")
+	var archive bytes.Buffer
+	compressor := gzip.NewWriter(&archive)
+	_, writeErr := compressor.Write(tarball)
+	err = errors.Join(err, writeErr, compressor.Close())
+	return archive.Bytes(), err
+}
+
+func git(checkout string, args ...string) ([]byte, error) {
+	command := exec.Command("git", append([]string{"-C", checkout}, args...)...)
+	var complaint strings.Builder
+	command.Stderr = &complaint
+	output, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("git failed in %s (%w): %s", checkout, err, &complaint)
+	}
+	return output, nil
+}
+
+func asJSON(value map[string]any) []byte {
+	text, _ := json.MarshalIndent(value, "", "    ") // Strings, lists and maps cannot fail.
+	return append(text, '\n')
+}
+
+func writeWhole(folder string, files map[string][]byte) error {
+	partial, err := os.MkdirTemp(filepath.Dir(folder), ".release-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(partial)
+	for name, content := range files {
+		path := filepath.Join(partial, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644)); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(os.Chmod(partial, 0o755), os.Rename(partial, folder))
+}

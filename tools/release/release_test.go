@@ -1,0 +1,36 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// tests/integration builds from a real release.
+func TestAReleaseIsOfACommitAndAlwaysTheSame(t *testing.T) {
+	checkout, out := t.TempDir(), t.TempDir()
+	module := filepath.Join(checkout, "MODULE.bazel")
+	require.NoError(t, os.WriteFile(module, []byte(`module(name = "rules_rocm", version = "1.2")`), 0o644))
+	for _, args := range [][]string{{"init"}, {"add", "."}, {"-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "first"}} {
+		_, err := git(checkout, args...)
+		require.NoError(t, err)
+	}
+	var sources []string
+	for _, folder := range []string{out + "/a", out + "/b"} {
+		require.NoError(t, release(options{checkout, folder, "file:///releases/"}))
+		require.FileExists(t, folder+"/rules_rocm-1.2.tar.gz")
+		source, err := os.ReadFile(folder + "/modules/rules_rocm/1.2/source.json")
+		require.NoError(t, err)
+		sources = append(sources, string(source))
+	}
+	assert.Equal(t, sources[0], sources[1])
+	assert.Contains(t, sources[0], `"url": "file:///releases/rules_rocm-1.2.tar.gz"`)
+
+	assert.ErrorContains(t, release(options{checkout, out + "/a", ""}), "name a new folder")
+	require.NoError(t, os.WriteFile(module, nil, 0o644))
+	assert.ErrorContains(t, release(options{checkout, out + "/c", ""}), "commit them")
+	assert.NoDirExists(t, out+"/c")
+}

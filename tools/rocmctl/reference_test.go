@@ -1,0 +1,38 @@
+package main
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/rules-rocm/rules_rocm/tools/internal/reference"
+	"github.com/rules-rocm/rules_rocm/tools/internal/shipped"
+)
+
+func describe(page *reference.Page, command *cobra.Command) {
+	if command.HasParent() {
+		page.Paragraph("## " + command.CommandPath())
+		page.Paragraph(reference.Code(command.UseLine()))
+		page.Paragraph(strings.TrimSuffix(cmp.Or(command.Long, command.Short), ".") + ".")
+	}
+	var rows [][]string
+	command.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		value, usage := pflag.UnquoteUsage(flag)
+		byDefault := strings.Trim(strings.TrimPrefix(flag.DefValue, "false"), "[]")
+		rows = append(rows, []string{reference.Code(strings.TrimSpace("--" + flag.Name + " " + value)), reference.Code(byDefault), usage})
+	})
+	page.Table([]string{"Flag", "Default", "Meaning"}, rows)
+	for _, child := range command.Commands() {
+		describe(page, child)
+	}
+}
+
+func TestReferencePage(t *testing.T) {
+	page := reference.NewPage("Commands")
+	page.Paragraph("Run these as `bazel run @rules_rocm//tools/rocmctl -- COMMAND`. [rocmctl](../rocmctl.md) leads to the manual of each.")
+	describe(page, newRootCommand())
+	page.Check(t, shipped.Dir, "commands")
+}
