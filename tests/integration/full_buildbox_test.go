@@ -19,7 +19,7 @@ import (
 const workerUID = "4242"
 
 // buildBox is a cache and execution server on loopback. It and its actions see a root that holds
-// only the pinned packages of third_party/buildbox.
+// only the pinned packages of third_party/debian.
 type buildBox struct {
 	url string
 	pid int

@@ -47,14 +47,18 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestLibraries(t *testing.T) {
-	m := newModule(t, "rocm.sdk(lock = \"//:rocm.lock.json\")\nuse_repo(rocm, \"rocm\")"+pinnedCc, map[string]string{
+	m := newModule(t, `use_repo(rocm, "rocm")`+pinnedCc, map[string]string{
 		"BUILD.bazel": `load("@rules_rocm//rules:defs.bzl", "hip_binary")
-hip_binary(name = "status", srcs = ["status.cc"], deps = ["@rocm//:hipblas", "@rocm//:rocprim"])`,
-		"status.cc": `#include <hipblas/hipblas.h>
+hip_binary(name = "status", srcs = ["status.cu"], deps = ["@rocm//:hipblas", "@rocm//:hiprand", "@rocm//:rocprim"])`,
+		"status.cu": `#include <cublas_v2.h>
+#include <curand.h>
 #include <rocprim/rocprim_version.hpp>
 #include <cstdio>
-int main() { printf("%s, rocPRIM %d\n", hipblasStatusToString(HIPBLAS_STATUS_ALLOC_FAILED), ROCPRIM_VERSION_MAJOR); }`,
+int main() {
+  int version = 0;
+  curandGetVersion(&version);
+  printf("%s, rocRAND %d, rocPRIM %d\n", hipblasStatusToString(CUBLAS_STATUS_ALLOC_FAILED), version / 100000, ROCPRIM_VERSION_MAJOR);
+}`,
 	})
-	m.mustRocmctl(t, "lock", "--rocm", "6.4", "--library", "hipblas,rocprim", "--output", "rocm.lock.json")
-	assert.Contains(t, m.mustRun(t, cached(t, "run", "//:status", "--run_under=@rocm//:with_runtime")...), "HIPBLAS_STATUS_ALLOC_FAILED, rocPRIM 3")
+	assert.Contains(t, m.mustRun(t, cached(t, "run", "//:status", "--run_under=@rocm//:with_runtime")...), "HIPBLAS_STATUS_ALLOC_FAILED, rocRAND 3, rocPRIM 3")
 }

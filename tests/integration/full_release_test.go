@@ -1,0 +1,121 @@
+package integration
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rules-rocm/rules_rocm/tests/inspect/rocmctltest"
+)
+
+func mustExec(t *testing.T, env []string, program string, args ...string) string {
+	t.Helper()
+	command := exec.Command(program, args...)
+	var complaint strings.Builder
+	command.Dir, command.Env, command.Stderr = "/", append((&module{}).command().Env, env...), &complaint
+	output, err := command.Output()
+	require.NoError(t, err, "%s%s", output, &complaint)
+	return strings.TrimSpace(string(output))
+}
+
+// newFirstKernel writes the README's first files, with no MODULE.bazel.
+func newFirstKernel(t *testing.T) *module {
+	m := openModule(t, scratchDir(t))
+	files := regexp.MustCompile(`(?s)cat >(\S+) <<'END'\n(.*?)END\n`).FindAllStringSubmatch(readCheckout(t, "README.md"), -1)
+	require.Len(t, files, 2)
+	for _, file := range files {
+		m.write(t, file[1], file[2])
+	}
+	return m
+}
+
+// plainBazel returns the words that start Bazel without the launcher, but with its registry.
+func plainBazel(t *testing.T, m *module) []string {
+	installBase := regexp.MustCompile(`(?m)^(/.*)/share/bazel/install/\w+$`).FindStringSubmatch(m.mustRun(t, "info", "install_base"))
+	require.NotNil(t, installBase)
+	m.mustRun(t, "shutdown")
+	words := []string{installBase[1] + "/bin/bazel-real", "--install_base=" + installBase[0], "--server_javabase=" + installBase[1] + "/lib/jvm"}
+	return append(words, strings.Fields(mustExec(t, []string{"BAZEL_REAL=echo"}, checkout+"/tools/bazel", "--output_base="+m.outputBase))...)
+}
+
+// It needs the host's git and C++ compiler.
+func TestRelease(t *testing.T) {
+	folder := scratchDir(t)
+	clone, release := folder+"/clone", folder+"/release"
+	commit := mustExec(t, nil, "sh", "-ec", `mkdir "$2"; cd "$1"
+git ls-files -z --cached --others --exclude-standard | tar --null --ignore-failed-read -T - -c | tar -C "$2" -x; cd "$2"
+git init -q; git add -A; git -c user.name=test -c user.email=test@example.com commit -qm release; git rev-parse HEAD`, "sh", checkout, clone)
+	mustExec(t, []string{"BUILD_WORKSPACE_DIRECTORY=" + clone}, rocmctltest.Path(t, "RELEASE"), "-base-url=file://"+release, release)
+	var source struct{ URL, Integrity string }
+	text, err := os.ReadFile(release + "/modules/rules_rocm/0.1.0/source.json")
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, &source))
+
+	for name, flags := range map[string][]string{
+		"archive":  {"--archive", source.URL, "--integrity", source.Integrity},
+		"git":      {"--git", "file://" + clone, "--commit", commit},
+		"registry": {"--registry"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newFirstKernel(t)
+			m.mustRocmctl(t, append([]string{"init"}, flags...)...)
+			text, err := os.ReadFile(m.dir + "/MODULE.bazel")
+			require.NoError(t, err)
+			assert.LessOrEqual(t, strings.Count(string(text), "\n"), 5)
+
+			// Bazel's own sandbox, with none of this repository's settings.
+			args := []string{"test", "//...", "--disk_cache=" + filepath.Join(cacheDir(t), "disk")}
+			if name == "registry" {
+				args = append(args, "--registry=file://"+release)
+			}
+			assert.Contains(t, m.mustRun(t, args...), "1 test passes")
+			if name == "archive" {
+				assert.Contains(t, mustExec(t, nil, "env", slices.Concat([]string{"-C", m.dir}, plainBazel(t, m), args)...), "1 test passes")
+			}
+		})
+	}
+}
+
+// It needs the host's go and g++.
+func TestOwnToolchains(t *testing.T) {
+	const oldestGo = "go1.24.12"
+	m := newModule(t, `bazel_dep(name = "rules_cc", version = "0.1.5")
+bazel_dep(name = "rules_go", version = "0.62.0")
+use_extension("@rules_go//go:extensions.bzl", "go_sdk").host()`, map[string]string{
+		"BUILD.bazel": sumBuildFile + `load("@rules_cc//cc:defs.bzl", "cc_test")
+load("@rules_go//go:def.bzl", "go_test")
+cc_test(name = "cc_test", srcs = ["gcc.cc"])
+go_test(name = "go_test", srcs = ["version_test.go"], pure = "on")`,
+		"gcc.cc":          "#ifdef __clang__\n#error not the host's compiler\n#endif\nint main() {}",
+		"sum_test.hip":    readCheckout(t, "tests/matrix/sum_test.hip"),
+		"version_test.go": "package p\nimport \"runtime\"\nfunc init() { println(runtime.Version()) }",
+	})
+	m.outputBase += "-own"
+	m.env = []string{"CC=gcc", "GOROOT=" + mustExec(t, []string{"GOTOOLCHAIN=" + oldestGo, "GOROOT="}, "go", "env", "GOROOT")}
+	output := m.mustRun(t, cached(t, "test", "//...")...)
+	assert.Contains(t, output, oldestGo)
+	assert.Contains(t, output, rightSum)
+	// The module's Go builds the programs that actions run.
+	m.mustRun(t, cached(t, "build", "--nocheck_visibility",
+		"@rules_rocm//tools/fmha", "@rules_rocm//tools/gpurun", "@rules_rocm//tools/hipify", "@rules_rocm//tools/prebuilt",
+		"@rules_rocm//tools/spills", "@rules_rocm//tools/wheel")...)
+}
+
+// It needs the host's python3.
+func TestKNNWheel(t *testing.T) {
+	m, installed := openExample(t, "knn"), t.TempDir()
+	m.mustRun(t, cached(t, "build", "//:wheel")...)
+	wheels, _ := filepath.Glob(m.outputBase + "/execroot/_main/bazel-out/k8-fastbuild/bin/wheel/knn-1.0+gfx90a-*.whl")
+	require.Len(t, wheels, 1)
+	mustExec(t, nil, "python3", "-m", "zipfile", "-e", wheels[0], installed)
+	user := &module{dir: installed}
+	assert.Equal(t, "[2, 0]\n", user.mustRocmctl(t, "emulate", "--", "python3", "-c", "import knn; print(knn.search([[0, 0], [9, 9], [2, 1]], [2, 2], 2))"))
+}
