@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
+
+	"github.com/rules-rocm/rules_rocm/tools/internal/hunks"
 )
 
 // StalePatch is one that does not apply.
@@ -46,7 +48,7 @@ func (s Source) CheckPatches(folder string) (stale []StalePatch, err error) {
 	return stale, nil
 }
 
-// apply returns why it cannot. gitdiff's own would refuse a hunk that has only moved, which Bazel takes.
+// apply returns why it cannot.
 func (s Source) apply(files []*gitdiff.File, patched map[string]string) string {
 	for _, file := range files {
 		header := strings.TrimPrefix(file.NewName, "patched/")
@@ -55,26 +57,11 @@ func (s Source) apply(files []*gitdiff.File, patched map[string]string) string {
 			if err != nil {
 				return header + " is gone"
 			}
-			patched[header] = "\n" + string(original)
+			patched[header] = string(original)
 		}
-		for _, hunk := range file.TextFragments {
-			before, after := "\n", "\n"
-			for _, line := range hunk.Lines {
-				if line.Old() {
-					before += line.Line
-				}
-				if line.New() {
-					after += line.Line
-				}
-			}
-			switch text := patched[header]; {
-			case strings.Contains(text, before):
-				patched[header] = strings.Replace(text, before, after, 1)
-			case strings.Contains(text, after):
-				return fmt.Sprintf("%s has its change at line %d already", header, hunk.OldPosition)
-			default:
-				return fmt.Sprintf("%s differs at line %d", header, hunk.OldPosition)
-			}
+		var err error
+		if patched[header], err = hunks.Apply(file, patched[header]); err != nil {
+			return header + " " + err.Error()
 		}
 	}
 	return ""
