@@ -21,6 +21,7 @@ func queue[Args any](stream *hip.Stream, workspace hip.Memory, encode func(*enco
 	}
 	return withStatus(stream.Do(func(handle uintptr) error {
 		e := encoder{device: stream.Device()}
+		defer e.pinned.Unpin()
 		args := encode(&e)
 		region := e.region("Workspace", workspace)
 		e.claim("Workspace", region.Address, region.Bytes, written)
@@ -37,6 +38,7 @@ func queue[Args any](stream *hip.Stream, workspace hip.Memory, encode func(*enco
 
 func plan[Args any](device hip.Device, encode func(*encoder) *Args, call func(*Args, *C.rfa_plan) C.rfa_status) (Plan, error) {
 	e := encoder{device: device, planning: true}
+	defer e.pinned.Unpin()
 	args := encode(&e)
 	if e.err != nil {
 		return Plan{}, e.err

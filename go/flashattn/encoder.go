@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"math"
+	"runtime"
 	"unsafe"
 
 	"github.com/rules-rocm/rules_rocm/go/hip"
@@ -17,6 +18,8 @@ type encoder struct {
 	planning bool
 	dense    []denseRange
 	err      error
+	// Holds the Go memory that the C struct points to, until the call returns.
+	pinned runtime.Pinner
 }
 
 type access bool

@@ -16,6 +16,9 @@ type ForwardArgs struct {
 	Varlen  Varlen
 	Dropout Dropout
 
+	// Optional. Values for the library's score_mod_params; the others keep their defaults.
+	ScoreParams map[string]float64
+
 	// Optional, written, with dropout only. Uint8 [batch, heads, seqlenQ, seqlenK], or
 	// [heads, seqlenQ, MaxSeqlenK] with Varlen. A score is kept if its byte is at most
 	// floor(255 * (1 - Probability)).
@@ -55,5 +58,8 @@ func (a *ForwardArgs) encode(e *encoder) *C.rfa_forward_args {
 		dropout_bytes: e.tensor("DropoutBytes", a.DropoutBytes, written),
 		seqused_k:     e.tensor("SeqUsedK", a.SeqUsedK, read),
 		block_table:   e.tensor("BlockTable", a.BlockTable, read),
+
+		score_params: e.scoreParams(a.ScoreParams),
+		num_score_params: C.uint64_t(len(a.ScoreParams)),
 	}
 }

@@ -3,7 +3,11 @@ package flashattn
 // #include "rocm_flash_attention.h"
 import "C"
 
-import "math"
+import (
+	"math"
+	"strings"
+	"unsafe"
+)
 
 // Mask says which keys a query sees. Masks align the last query with the last key: query i sits at
 // key p = i + seqlenK - seqlenQ.
@@ -17,10 +21,10 @@ const (
 )
 
 // Scores says how a query and key j become a score: s = Scale * dot(q, k), then
-// Softcap * tanh(s / Softcap) or s - slope * |p - j|, then the mask.
+// Softcap * tanh(s / Softcap), s - slope * |p - j| or the library's score_mod, then the mask.
 type Scores struct {
 	Scale                   float32 // 0 means 1 / sqrt(headDim).
-	Softcap                 float32 // 0 for none. Not in Backward, and not with ALiBiSlopes.
+	Softcap                 float32 // 0 for none. Not with ALiBiSlopes.
 	Mask                    Mask
 	WindowLeft, WindowRight int    // With MaskWindow only; -1 means no limit.
 	ALiBiSlopes             Tensor // Optional. FP32 [heads] or [batch, heads].
@@ -54,6 +58,23 @@ func (e *encoder) scores(s Scores, q Tensor) C.rfa_scores {
 		window_right: e.int32("WindowRight", s.WindowRight),
 		alibi_slopes: e.tensor("ALiBiSlopes", s.ALiBiSlopes, read),
 	}
+}
+
+func (e *encoder) scoreParams(values map[string]float64) *C.rfa_score_param {
+	if len(values) == 0 {
+		return nil
+	}
+	params := make([]C.rfa_score_param, 0, len(values))
+	for name, value := range values {
+		if strings.Contains(name, "\x00") {
+			e.fail("the name %q in ScoreParams has a zero byte", name)
+		}
+		text := append([]byte(name), 0)
+		e.pinned.Pin(&text[0])
+		params = append(params, C.rfa_score_param{name: (*C.char)(unsafe.Pointer(&text[0])), value: C.double(value)})
+	}
+	e.pinned.Pin(&params[0])
+	return &params[0]
 }
 
 func (e *encoder) varlen(v Varlen) C.rfa_varlen {

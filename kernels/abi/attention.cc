@@ -156,7 +156,7 @@ void CheckDropout(const TensorChecker& checker, const rfa_dropout& dropout, Atte
 void FoldGroupsIntoRows(Attention& a) {
   const int64_t group = a.q.heads / a.k.heads;
   if (a.varlen || a.q.length != 1 || group == 1) return;
-  if (a.scores.masked() || a.scores.alibi || a.dropout > 0) return;
+  if (a.scores.masked() || a.scores.alibi || a.scores.params || a.dropout > 0) return;
   // lse needs no change: [batch, heads, 1] and [batch, heads_k, group] are the same memory.
   a.longest_q = group;
   for (Rows* rows : {&a.q, &a.out}) {

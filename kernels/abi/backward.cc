@@ -51,6 +51,9 @@ BackwardCall Prepare(const rfa_backward_args& args, Plan& plan) {
   a.out = CheckLike(checker, a, a.q, "out", args.out, Access::kRead);
   a.lse = CheckPerQuery(checker, a, "lse", args.lse);
   CheckDropout(checker, args.dropout, a);
+  a.scores.params = CheckScoreParams(args.score_params, args.num_score_params);
+  // CK has no backward pass for its soft cap. Ours is score_mods.soft_cap, of one parameter.
+  if (a.scores.softcap > 0) a.scores.params = score::Params{{{a.scores.softcap}}};
   call.dout = CheckLike(checker, a, a.q, "dout", args.dout, Access::kRead);
   call.dq = CheckLike(checker, a, a.q, "dq", args.dq, Access::kWrite);
   call.dk = CheckLike(checker, a, a.k, "dk", args.dk, Access::kWrite);

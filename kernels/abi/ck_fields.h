@@ -42,7 +42,7 @@ void SetAttention(Args& args, const Attention& a) {
   args.seqstart_q_ptr = a.cu_seqlens_q;
   args.seqstart_k_ptr = a.cu_seqlens_k;
   args.seqlen_k_ptr = a.seqlens_k;
-  args.bias_ptr = a.scores.alibi_slopes;
+  args.bias_ptr = a.scores.params ? &*a.scores.params : a.scores.alibi_slopes;
   args.stride_bias = a.scores.alibi_batch_stride;
   // Set even with no limits: a variable-length backward call always gets a masked instance.
   args.window_size_left = a.scores.window_left;

@@ -36,6 +36,7 @@ ForwardCall Prepare(const rfa_forward_args& args, Plan& plan) {
   a.out = CheckLike(checker, a, a.q, "out", args.out, Access::kWrite);
   a.lse = CheckOrReservePerQuery(plan, a, "lse", args.lse);
   CheckDropout(checker, args.dropout, a);
+  a.scores.params = CheckScoreParams(args.score_params, args.num_score_params);
   if (Given(args.dropout_bytes)) CheckDropoutBytes(checker, args, call);
   if (Given(args.seqused_k)) {
     RFA_REQUIRE(a.varlen, "seqused_k needs varlen; or use rfa_kvcache with cache_seqlens");

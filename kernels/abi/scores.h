@@ -4,9 +4,11 @@
 #define KERNELS_ABI_SCORES_H_
 
 #include <cstdint>
+#include <optional>
 
 #include "kernels/abi/tensor.h"
 #include "kernels/include/rocm_flash_attention.h"
+#include "kernels/private/score_params.h"
 
 namespace rfa {
 
@@ -21,6 +23,8 @@ struct Scores {
   bool alibi = false;
   const void* alibi_slopes = nullptr;
   int64_t alibi_batch_stride = 0;
+  // Set if the kernel has a score modifier.
+  std::optional<score::Params> params;
 
   bool masked() const { return window_left != kNoLimit || window_right != kNoLimit; }
 };
@@ -33,6 +37,9 @@ struct ScoreSizes {
 };
 
 Scores CheckScores(const TensorChecker& checker, const rfa_scores& scores, const ScoreSizes& sizes);
+
+// Gives nothing for a library without a score_mod.
+std::optional<score::Params> CheckScoreParams(const rfa_score_param* given, uint64_t count);
 
 // Whether the caller asked for any limit, even one that hides no key of this call.
 bool AsksForMask(const rfa_scores& scores);

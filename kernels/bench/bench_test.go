@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"math"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -28,7 +29,7 @@ const speed = `[0-9.]*[1-9][0-9.e+-]*`
 
 func TestOnlyAGPUGivesASpeed(t *testing.T) {
 	var output strings.Builder
-	require.NoError(t, run(&output, shape{batch: 1, heads: 2, length: 32}))
+	require.NoError(t, run(&output, shape{batch: 1, heads: 2, length: 32}, ""))
 	if strings.Contains(output.String(), "rules_rocm emulator") {
 		assertTable(t, output.String(), "wave instructions", `[1-9][0-9]{2,}`)
 		assert.NotContains(t, output.String(), "FLOP")
@@ -42,6 +43,16 @@ func TestEventsTimeEveryPass(t *testing.T) {
 	stream := hip.Device(0).DefaultStream()
 	require.NoError(t, report(&output, stream, oddShape, eventTimer(stream, time.Nanosecond)))
 	assertTable(t, output.String(), "TFLOP/s", speed)
+}
+
+func TestAnotherLibraryIsMeasuredBeside(t *testing.T) {
+	var output strings.Builder
+	require.NoError(t, run(&output, oddShape, "../../tests/score_mod/libdecay.so"))
+	figures := regexp.MustCompile(`flash +libdecay.so\nforward +(\S+) +(\S+)\nbackward +(\S+) +(\S+)\n`).FindStringSubmatch(output.String())
+	require.NotNil(t, figures, output.String())
+	assert.NotEqual(t, figures[1], figures[2])
+	assert.NotEqual(t, figures[3], figures[4])
+	assert.ErrorContains(t, run(&output, oddShape, "absent.so"), "name its .so file")
 }
 
 // idle runs nothing, which leaves the outputs as they are.
@@ -86,6 +97,6 @@ func TestAStoppedClockIsAnError(t *testing.T) {
 
 func TestBadShapesAreRefused(t *testing.T) {
 	for _, s := range []shape{{-1, 1, 1}, {1, 1, 1 << 16}, {256, 256, 1}, {255, 255, 1024}, {1 << 32, 1 << 32, 1}} {
-		assert.ErrorContains(t, run(&strings.Builder{}, s), "must be from 1 to")
+		assert.ErrorContains(t, run(&strings.Builder{}, s, ""), "must be from 1 to")
 	}
 }

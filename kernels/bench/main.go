@@ -31,18 +31,19 @@ func main() {
 	flag.IntVar(&asked.batch, "batch", 0, fmt.Sprintf("sequences (default %d; %d on the emulator)", gpuShape.batch, emulatorShape.batch))
 	flag.IntVar(&asked.heads, "heads", 0, fmt.Sprintf("heads (default %d; %d on the emulator)", gpuShape.heads, emulatorShape.heads))
 	flag.IntVar(&asked.length, "length", 0, fmt.Sprintf("sequence length (default %d; %d on the emulator)", gpuShape.length, emulatorShape.length))
+	library := flag.String("library", "", "measure the attention library at this `path` in place of plain attention")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		fmt.Fprintf(os.Stderr, "bench: unexpected argument %q; see -help\n", flag.Arg(0))
 		os.Exit(2)
 	}
-	if err := run(os.Stdout, asked); err != nil {
+	if err := run(os.Stdout, asked, *library); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(w io.Writer, asked shape) error {
+func run(w io.Writer, asked shape, library string) error {
 	const device = hip.Device(0)
 	if err := flashattn.CheckDevice(device); err != nil {
 		return err
@@ -61,6 +62,9 @@ func run(w io.Writer, asked shape) error {
 		return err
 	}
 	fmt.Fprintf(w, "Device: %s, %s\nShape: %v, head size %d, bf16, no mask\n\n", properties.Name, properties.Architecture, s, headDim)
+	if library != "" {
+		return reportLibrary(w, stream, s, m, library)
+	}
 	return report(w, stream, s, m)
 }
 

@@ -67,16 +67,22 @@ enum {
 };
 
 // How a query and key j become a score: s = scale * dot(q, k), then
-// softcap * tanh(s / softcap) or s - slope * |p - j|, then the mask.
+// softcap * tanh(s / softcap), s - slope * |p - j| or the library's score_mod, then the mask.
 typedef struct rfa_scores {
   float scale;    // Positive; usually 1 / sqrt(head_dim).
-  float softcap;  // 0 for none. Not in rfa_backward, and not together with alibi_slopes.
+  float softcap;  // 0 for none. Not together with alibi_slopes.
   rfa_mask mask;
   int32_t window_left;      // With RFA_MASK_WINDOW only.
   int32_t window_right;     // With RFA_MASK_WINDOW only.
   int32_t reserved;         // 0.
   rfa_tensor alibi_slopes;  // Optional. fp32 [heads] or [batch, heads].
 } rfa_scores;
+
+// A value for one of the library's score_mod_params. An int parameter takes only whole numbers.
+typedef struct rfa_score_param {
+  const char* name;
+  double value;
+} rfa_score_param;
 
 // Giving cu_seqlens_q makes a call variable-length: sequence b is rows cu_seqlens[b] up to
 // cu_seqlens[b + 1]. Tensors then lose their batch dimension, and seqlen_q and seqlen_k in the
@@ -124,9 +130,13 @@ typedef struct rfa_forward_args {
   rfa_tensor seqused_k;
   // Optional, with varlen and without dropout only. k and v are then paged: see rfa_kvcache_args.
   rfa_tensor block_table;
+  // Optional, in host memory, and read before the call returns. Parameters that are not named keep
+  // their defaults.
+  const rfa_score_param* score_params;
+  uint64_t num_score_params;
 } rfa_forward_args;
 
-// q, k, v, out, lse, scores, varlen and dropout are those of the forward call.
+// q, k, v, out, lse, scores, varlen, dropout and score_params are those of the forward call.
 typedef struct rfa_backward_args {
   uint64_t struct_size;
   rfa_launch launch;
@@ -146,6 +156,8 @@ typedef struct rfa_backward_args {
   rfa_tensor softmax_d;
   int32_t deterministic;  // 1 gives the same bits in every run, for a larger workspace.
   int32_t reserved;       // 0.
+  const rfa_score_param* score_params;
+  uint64_t num_score_params;
 } rfa_backward_args;
 
 typedef struct rfa_kvcache_args {

@@ -21,7 +21,7 @@ int HeadTile(int head_dim) {
 
 auto Fields(const Variant& v) {
   return std::tie(v.varlen, v.mask, v.alibi, v.dropout, v.softcap, v.deterministic, v.paged,
-                  v.rotary);
+                  v.rotary, v.score_mod);
 }
 
 // The part of a call's variant that a family's kernels are specialised for.
@@ -39,6 +39,11 @@ Variant VariantFor(Family family, const Variant& call) {
     // The unmasked instance writes NaN for a sequence with no queries. The masked one serves an
     // unbounded window too.
     variant.mask |= backward && call.varlen;
+    if (call.score_mod) {
+      // Only the masked instance guards against a row in which every score is minus infinity.
+      variant.mask = true;
+      variant.softcap = false;
+    }
   }
   variant.varlen = call.varlen;
   variant.deterministic = call.deterministic && (backward || family == Family::kBackwardConvert);
@@ -48,9 +53,10 @@ Variant VariantFor(Family family, const Variant& call) {
 // The padding that CK's dispatcher asks of an instance with these tiles. `first` is the instance
 // that the call launches first, if that is already chosen.
 Padding PaddingFor(const Instance& tiles, const Request& request, const Instance* first) {
-  const bool varlen = request.variant.varlen;
+  // A score modifier is compiled only into the instances that serve every length.
+  const bool padded = request.variant.varlen || request.variant.score_mod;
   const bool head = request.head_dim != tiles.head_dim;
-  const auto ragged = [varlen](int64_t length, int tile) { return varlen || length % tile != 0; };
+  const auto ragged = [padded](int64_t length, int tile) { return padded || length % tile != 0; };
   switch (tiles.family) {
     case Family::kForward:
       return {true, request.seqlen_k == 0 || ragged(request.seqlen_k, tiles.tile_k), true};
@@ -61,8 +67,8 @@ Padding PaddingFor(const Instance& tiles, const Request& request, const Instance
     case Family::kSplitKvCombine:
       return {first->padding.seqlen_q, false, head};
     case Family::kAppendKv: {
-      const bool padded = head || request.seqlen_q % tiles.tile_q != 0;
-      return {padded, true, padded};
+      const bool queries = head || request.seqlen_q % tiles.tile_q != 0;
+      return {queries, true, queries};
     }
     case Family::kBackward:
       return {ragged(request.seqlen_q, tiles.tile_q), ragged(request.seqlen_k, tiles.tile_k), head};
@@ -89,15 +95,18 @@ const Instance* Find(const Library& library, Family family, const Request& reque
   return nullptr;
 }
 
-const char* WhyUnsupported(const Request& request, const Variant& variant) {
+const char* WhyUnsupported(const Library& library, const Request& request, const Variant& variant) {
   const bool split = request.family == Family::kSplitKv;
   if (request.head_dim < 8 || request.head_dim > kLargestHeadDim || request.head_dim % 8 != 0) {
     return "the head size must be a multiple of 8 from 8 to 256";
   }
-  if (variant.softcap && variant.alibi) return "no kernel has both a soft cap and ALiBi";
-  if (variant.softcap && request.family == Family::kBackward) {
-    return "no backward kernel has a soft cap";
+  if (library.has_score_mod && (request.variant.softcap || variant.alibi)) {
+    return "a library with a score_mod has no soft cap or ALiBi: write them into its expression";
   }
+  if (library.has_score_mod && (split || request.family == Family::kAppendKv)) {
+    return "no KV-cache or paged kernel has a score_mod: use the forward call";
+  }
+  if (request.variant.softcap && variant.alibi) return "no kernel has both a soft cap and ALiBi";
   if (split && variant.dropout) return "no KV-cache or paged kernel has dropout";
   if (split && variant.varlen && !variant.paged) {
     return "variable-length split-KV kernels need paged keys";
@@ -129,7 +138,7 @@ Selection ListMissing(const Library& library, const Request& request, const Vari
       {"varlen", variant.varlen},
       {"alibi", variant.alibi},
       {"dropout", variant.dropout},
-      {"softcap", variant.softcap},
+      {"softcap", request.family != Family::kAppendKv && request.variant.softcap},
       {"deterministic", variant.deterministic},
   };
   for (const auto& need : needs) {
@@ -144,11 +153,13 @@ Selection ListMissing(const Library& library, const Request& request, const Vari
   return selection;
 }
 
-Selection SelectAll(const Library& library, const Request& request,
+Selection SelectAll(const Library& library, Request request,
                     std::initializer_list<Family> families) {
+  request.variant.score_mod =
+      library.has_score_mod || (request.family == Family::kBackward && request.variant.softcap);
   const Variant variant = VariantFor(request.family, request.variant);
   Selection selection;
-  selection.unsupported = WhyUnsupported(request, variant);
+  selection.unsupported = WhyUnsupported(library, request, variant);
   if (selection.unsupported != nullptr) return selection;
   for (const Family family : families) {
     const Instance* instance = Find(library, family, request, selection.instances[0]);

@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/private/score_params.h"
+
 namespace rfa::dispatch {
 
 // A family of CK kernels, with the CK struct that its instances are launched with.
@@ -34,6 +36,9 @@ struct Variant {
   bool deterministic = false;
   bool paged = false;
   Rotary rotary = Rotary::kNone;
+  // The library's own score modifier; in a library without one, the backward pass of a soft cap.
+  // Select sets it.
+  bool score_mod = false;
 };
 
 // Which sizes an instance allows not to be a multiple of its tile.
@@ -79,6 +84,8 @@ struct Library {
   List<int> head_dims;
   List<const char*> features;
   List<Instance> instances;
+  bool has_score_mod;
+  List<score::Declaration> score_params;
 };
 
 // Defined by the table that is generated for each library.

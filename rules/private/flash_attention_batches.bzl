@@ -1,12 +1,13 @@
-"""Declares the compiles of every kernel batch, once for all libraries.
+"""Declares the compiles of every kernel batch, once for all libraries, or for each score modifier.
 
 Libraries pick from the outputs: what none asks for never runs, and what two ask for runs once.
 """
 
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE")
 load(":flash_attention_compile.bzl", "CK_HEADERS", "ck_flags", "compile_optimised", "spill_flags")
-load(":flash_attention_keys.bzl", "ARCHS", "seed_key")
-load(":flash_attention_sources.bzl", "BatchSourcesInfo")
+load(":flash_attention_keys.bzl", "ARCHS", "has_score_mod", "seed_key")
+load(":flash_attention_score_mod.bzl", "ScoreModInfo")
+load(":flash_attention_sources.bzl", "BatchSourcesInfo", "FMHA_TOOL")
 
 visibility("//...")
 
@@ -18,56 +19,99 @@ BatchesInfo = provider(
     },
 )
 
+_StartsInfo = provider(
+    doc = "What the batches of score modifiers start from.",
+    fields = {"headers": "dict from (direction, architecture or \"host\") to a precompiled header, with all of its compile's arguments."},
+)
+
 BATCHES = attr.label(default = "//kernels/private:batches", providers = [BatchesInfo])
 
-def _precompile(ctx, path, src, headers, **kwargs):
+# For each side, the extension of its outputs and the arguments of its compiles.
+_SIDES = {"host": ("o", {"mode": "host"})} | {arch: ("hsaco", {"archs": [arch], "memory_gb": 2, "mode": "device"}) for arch in ARCHS}
+
+_SLOPE_HEADERS = ["ck_tile/ops/fmha/pipeline/block_fmha_bwd_dq_dk_dv_pipeline_kr_ktr_vr" + suffix for suffix in [".hpp", "_iglp.hpp"]]
+
+def _precompile(ctx, side, name, src, headers, copts):
     """Returns the arguments and the inputs of a compile that starts from `src`, precompiled."""
-    output = ctx.actions.declare_file("{}/{}.pch".format(ctx.label.name, path))
-    compile_optimised(ctx, src = src, output = output, inputs = headers, cuid = "precompiled", **kwargs)
+    output = ctx.actions.declare_file("{}/{}/{}.pch".format(ctx.label.name, side, name))
+    compile_optimised(ctx, src = src, output = output, inputs = headers, cuid = "precompiled", copts = copts, **_SIDES[side][1])
     return struct(
-        copts = ["-Xclang", "-include-pch", "-Xclang", output],
+        copts = copts,
         inputs = depset([output, src], transitive = [headers]),
+        include = ["-Xclang", "-include-pch", "-Xclang", output],
     )
 
 def _direction(key):
     return "bwd" if key.startswith("bwd") else "fwd"
 
-def _compile_all(ctx, folder, extension, *, seeds, copts, copts_of = lambda key: [], **kwargs):
-    """Declares every batch's compile for the host or one architecture, and returns them by key."""
+def _compile_all(ctx, keys, header_of, copts = [], inputs = depset()):
+    """Declares the compiles of some batches, for the host and each architecture."""
+    outputs = {}
+    for side, (extension, arguments) in _SIDES.items():
+        for key in keys:
+            header = header_of(key, side)
+            outputs[key, side] = ctx.actions.declare_file("{}/{}/{}.{}".format(ctx.label.name, side, key, extension))
+            compile_optimised(
+                ctx,
+                src = ctx.attr.sources[BatchSourcesInfo].sources[key],
+                output = outputs[key, side],
+                cuid = key,
+                copts = header.copts + ([] if side == "host" else spill_flags(ctx, key)) + header.include + copts,
+                inputs = depset(transitive = [header.inputs, inputs]),
+                **arguments
+            )
+    return BatchesInfo(
+        code_objects = {(key, side): file for (key, side), file in outputs.items() if side != "host"},
+        host_objects = {key: outputs[key, "host"] for key in keys},
+    )
+
+def _patch_for_slopes(ctx):
+    """This patch is no part of the pin, so that it is in no other kernel's cache key or package."""
+    patched = []
+    for name in _SLOPE_HEADERS:
+        original = [file for file in ctx.files._patched_ck_headers + ctx.files._ck_headers if file.path.endswith("/" + name)][:1]
+        patched.append(ctx.actions.declare_file("{}/slopes/{}".format(ctx.label.name, name)))
+        ctx.actions.run(
+            executable = ctx.executable._fmha,
+            arguments = [ctx.actions.args().add_all(["patch", ctx.file._slope_patch] + original + patched[-1:])],
+            inputs = [ctx.file._slope_patch] + original,
+            outputs = patched[-1:],
+            mnemonic = "FmhaPatch",
+            toolchain = None,
+        )
+    return patched, "-isystem" + patched[0].path.removesuffix(_SLOPE_HEADERS[0])
+
+def _flash_attention_batches_impl(ctx):
+    sources = ctx.attr.sources[BatchSourcesInfo]
     ck_headers = [ctx.attr._ck_headers[DefaultInfo].files, ctx.attr._patched_ck_headers[DefaultInfo].files]
     launchers = {"bwd": ctx.file.backward_launcher, "fwd": ctx.file.forward_launcher}
     headers = {name: depset([launcher] + ctx.files.hdrs, transitive = ck_headers) for name, launcher in launchers.items()}
-    precompiled = {
-        name: _precompile(ctx, folder + "/" + name, src, headers[_direction(name)], copts = copts, **kwargs)
-        for name, src in (launchers | seeds).items()
-    }
-    outputs = {}
-    for key, src in ctx.attr.sources[BatchSourcesInfo].sources.items():
-        header = precompiled.get(seed_key(key)) or precompiled[_direction(key)]
-        outputs[key] = ctx.actions.declare_file("{}/{}/{}.{}".format(ctx.label.name, folder, key, extension))
-        compile_optimised(ctx, src = src, output = outputs[key], cuid = key, copts = copts + copts_of(key) + header.copts, inputs = header.inputs, **kwargs)
-    return outputs
+    slope_headers, slope_include = _patch_for_slopes(ctx)
+    precompiled, starts = {}, {}
+    for side, (_, arguments) in _SIDES.items():
+        copts = ["-isystem{}/patched".format(ctx.attr._patched_ck_headers.label.workspace_root)] + ck_flags(ctx, arguments["mode"])
 
-def _flash_attention_batches_impl(ctx):
-    patched = ["-isystem{}/patched".format(ctx.attr._patched_ck_headers.label.workspace_root)]
-    code_objects = {}
-    for arch in ARCHS:
-        compiled = _compile_all(
-            ctx,
-            arch,
-            "hsaco",
-            archs = [arch],
-            copts = patched + ck_flags(ctx, "device"),
-            copts_of = lambda key: spill_flags(ctx, key),
-            memory_gb = 2,
-            mode = "device",
-            seeds = ctx.attr.sources[BatchSourcesInfo].seeds,
-        )
-        code_objects.update({(key, arch): file for key, file in compiled.items()})
+        # The host never instantiates a kernel's body, so it has no use for seeds or the patch.
+        for name, src in (launchers | ({} if side == "host" else sources.seeds)).items():
+            precompiled[name, side] = _precompile(ctx, side, name, src, headers[_direction(name)], copts)
+        starts |= {(name, side): precompiled[name, side] for name in launchers}
+        if side != "host":
+            starts["bwd", side] = _precompile(ctx, side, "bwd_slopes", launchers["bwd"], depset(slope_headers, transitive = [headers["bwd"]]), [slope_include] + copts)
+    keys = [key for key in sources.sources if not has_score_mod(key)]
+    return [
+        _compile_all(ctx, keys, lambda key, side: precompiled.get((seed_key(key), side)) or precompiled[_direction(key), side]),
+        _StartsInfo(headers = starts),
+    ]
 
-    # The host never instantiates a kernel's body, so it has no use for seeds.
-    host_objects = _compile_all(ctx, "host", "o", copts = patched + ck_flags(ctx, "host"), mode = "host", seeds = {})
-    return [BatchesInfo(code_objects = code_objects, host_objects = host_objects)]
+def _score_mod_batches_impl(ctx):
+    modifier, starts = ctx.attr.score_mod[ScoreModInfo], ctx.attr._batches[_StartsInfo].headers
+    return [_compile_all(
+        ctx,
+        [key for key in ctx.attr.sources[BatchSourcesInfo].sources if has_score_mod(key)],
+        lambda key, side: starts[_direction(key), side],
+        copts = ["-iquote" + folder for folder in modifier.quote_includes],
+        inputs = depset([ctx.file._launcher], transitive = [modifier.headers]),
+    )]
 
 # The kernels are the same in every compilation mode, so all modes share one output folder.
 _default_mode = transition(
@@ -85,7 +129,22 @@ flash_attention_batches = rule(
         "hdrs": attr.label_list(allow_files = True, doc = "What those two include, besides CK."),
         "sources": attr.label(providers = [BatchSourcesInfo]),
         "_ck_headers": CK_HEADERS,
+        "_fmha": FMHA_TOOL,
         "_patched_ck_headers": attr.label(default = "@flash_attention//:patched_ck_headers"),
+        "_slope_patch": attr.label(default = "//third_party/flash_attention:score_mod/backward_slope.patch", allow_single_file = True),
+    },
+    cfg = _default_mode,
+    toolchains = [HIP_TOOLCHAIN_TYPE],
+)
+
+score_mod_batches = rule(
+    doc = "Declares the compiles of every batch with one score modifier. It has no default output.",
+    implementation = _score_mod_batches_impl,
+    attrs = {
+        "score_mod": attr.label(providers = [ScoreModInfo]),
+        "sources": attr.label(default = "//kernels/private:batch_sources"),
+        "_batches": BATCHES,
+        "_launcher": attr.label(default = "//kernels/private:launch_score_mod.h", allow_single_file = True),
     },
     cfg = _default_mode,
     toolchains = [HIP_TOOLCHAIN_TYPE],

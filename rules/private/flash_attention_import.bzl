@@ -49,6 +49,8 @@ def _choose_package(ctx, library):
 
 def _flash_attention_import_impl(ctx):
     label = short_label(ctx.attr.request.label).removesuffix(REQUEST_SUFFIX)
+    if ctx.attr.request[RequestInfo].has_score_mod:
+        fail("{} has a score_mod, which no package holds. Depend on it in place of {}.".format(label, ctx.attr.kernels))
     package = _choose_package(ctx, label)
     manifest = package.manifest
 
@@ -78,6 +80,7 @@ def _flash_attention_import_impl(ctx):
             lock = package.files[SDK_LOCK_PATH],
             min_runtime = manifest["min_runtime"],
             rocm = manifest["rocm"],
+            score_mod = None,
         ),
         attention_cc_info(ctx, library),
     ]

@@ -3,7 +3,8 @@
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load("//rocm_toolchain/private:archs.bzl", "is_rdna", "processor_of", "resolve_archs")
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE", "find_hip_toolchain")
-load(":flash_attention_keys.bzl", "ARCHS", "DTYPES", "FEATURES", "HEAD_DIMS", "batch_keys")
+load(":flash_attention_keys.bzl", "ARCHS", "DTYPES", "FEATURES", "HEAD_DIMS", "batch_keys", "score_mod_keys")
+load(":flash_attention_score_mod.bzl", "ScoreModInfo")
 load(":flash_attention_sources.bzl", "BatchSourcesInfo", "FMHA_TOOL")
 
 visibility("//...")
@@ -16,9 +17,16 @@ KernelSetInfo = provider(
         "dtypes": "list[str]: its element types.",
         "features": "list[str]: its features.",
         "head_dims": "list[int]: its head sizes.",
+        "score_mod": "ScoreModInfo, or None.",
         "table": "File: the C++ source of its instance table.",
     },
 )
+
+_WITHOUT_SCORE_MOD = {
+    "alibi": "write it into the expression",
+    "kvcache": "decode with the forward call",
+    "softcap": "write it into the expression",
+}
 
 def _archs(ctx, library):
     where = "archs of " + library if ctx.attr.archs else "--@rules_rocm//rocm_toolchain:archs, which {} uses".format(library)
@@ -53,12 +61,17 @@ def _flash_attention_instances_impl(ctx):
     if "deterministic" in features and "backward" not in features:
         fail('features of {}: "deterministic" applies to the backward pass alone. Add "backward", or remove it.'.format(library))
 
-    batches = ctx.attr.batches or batch_keys(dtypes, head_dims, features)
+    score_mod = ctx.attr.score_mod[ScoreModInfo] if ctx.attr.score_mod else None
+    for feature, advice in _WITHOUT_SCORE_MOD.items():
+        if score_mod and feature in features:
+            fail('features of {}: no kernel has both "{}" and a score_mod. Remove the feature, and {}.'.format(library, feature, advice))
+
+    batches = ctx.attr.batches or (score_mod_keys if score_mod else batch_keys)(dtypes, head_dims, features)
     index = ctx.attr._sources[BatchSourcesInfo].index
     table = ctx.actions.declare_file(ctx.label.name + ".cc")
     names = ctx.actions.declare_file(ctx.label.name + ".txt")
     args = ctx.actions.args().add_all(["table", index, table, names])
-    for values in [archs, dtypes, head_dims, features]:
+    for values in [archs, dtypes, head_dims, features, score_mod.params if score_mod else []]:
         args.add_joined(values, join_with = " ", omit_if_empty = False)
     ctx.actions.run(
         executable = ctx.executable._fmha,
@@ -71,7 +84,7 @@ def _flash_attention_instances_impl(ctx):
     )
     return [
         DefaultInfo(files = depset([names])),
-        KernelSetInfo(archs = archs, batches = batches, dtypes = dtypes, features = features, head_dims = head_dims, table = table),
+        KernelSetInfo(archs = archs, batches = batches, dtypes = dtypes, features = features, head_dims = head_dims, score_mod = score_mod, table = table),
         OutputGroupInfo(table = depset([table])),
     ]
 
@@ -85,6 +98,7 @@ flash_attention_instances = rule(
         "head_dims": attr.int_list(),
         "kernel_features": attr.string_list(doc = "The macro's `features`, a name that Bazel reserves."),
         "library": attr.string(doc = "The library's name, for messages."),
+        "score_mod": attr.label(providers = [ScoreModInfo]),
         "_archs": attr.label(default = "//rocm_toolchain:archs"),
         "_fmha": FMHA_TOOL,
         "_sources": attr.label(default = "//kernels/private:batch_sources"),

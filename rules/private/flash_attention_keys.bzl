@@ -20,8 +20,10 @@ _FAMILIES = {
     "fwd": (None, [["alibi", "softcap"], ["dropout"]]),
     "fwd_splitkv": ("kvcache", [["alibi", "softcap"]]),
     "fwd_appendkv": ("kvcache", []),
-    "bwd": ("backward", [["alibi"], ["dropout"], ["deterministic"]]),
+    "bwd": ("backward", [["alibi", "softcap"], ["dropout"], ["deterministic"]]),
 }
+
+_SCORE_MOD = "_scoremod"
 
 def _size_part(family, head_dim):
     tile = min([tile for tile in HEAD_TILES if tile >= head_dim])
@@ -49,13 +51,35 @@ def batch_keys(dtypes = DTYPES, head_dims = HEAD_DIMS, features = FEATURES):
       Sorted keys, such as "bwd_bf16_d128_padded_dropout".
     """
     return sorted({
-        family + "_" + dtype + _size_part(family, head_dim) + variant: None
+        # CK has no backward pass for its soft cap, so that one is a score modifier.
+        family + "_" + dtype + _size_part(family, head_dim) + variant.replace("_softcap", _SCORE_MOD if family == "bwd" else "_softcap"): None
         for family, (needs, axes) in _FAMILIES.items()
         if needs == None or needs in features
         for variant in _variant_parts(axes, features)
         for dtype in dtypes
         for head_dim in head_dims
     })
+
+def score_mod_keys(dtypes = DTYPES, head_dims = HEAD_DIMS, features = FEATURES):
+    """Is `batch_keys` for a library with a score modifier.
+
+    Args:
+      dtypes: Values of DTYPES.
+      head_dims: Values of HEAD_DIMS.
+      features: Values of FEATURES.
+
+    Returns:
+      Sorted keys, such as "bwd_bf16_d128_helpers" and "fwd_bf16_d128_scoremod_dropout".
+    """
+    with_alibi = batch_keys(dtypes, head_dims, ["alibi"] + [feature for feature in features if feature != "kvcache"])
+    return sorted(
+        [key.replace("_alibi", _SCORE_MOD) for key in with_alibi if "_alibi" in key] +
+        [key.removesuffix("_alibi") + "_helpers" for key in with_alibi if key.startswith("bwd") and key.endswith("_alibi")],
+    )
+
+def has_score_mod(key):
+    """Tells whether each score modifier compiles this batch for itself."""
+    return _SCORE_MOD in key
 
 def seed_key(key):
     """Names the batch whose templates are precompiled for this one.
@@ -68,6 +92,6 @@ def seed_key(key):
       batch of that kind, and one batch alone compiles faster without a seed.
     """
     words = key.split("_")
-    if words[-1] not in FEATURES:
+    if words[-1] not in FEATURES or has_score_mod(key):
         return None
     return "_".join([word for word in words if word != "padded" and word not in FEATURES])

@@ -27,10 +27,10 @@ _PORTABLE_LINK_FLAGS = [
 def _intermediate(ctx, name):
     return ctx.actions.declare_file("_attention/{}/{}".format(ctx.label.name, name))
 
-def _bundle(ctx, key, archs):
+def _bundle(ctx, batches, key, archs):
     """Returns one batch's code objects as the offload bundle that the HIP runtime reads."""
     bundle = _intermediate(ctx, key + ".hipfb")
-    hip_bundle(ctx, {arch: ctx.attr._batches[BatchesInfo].code_objects[key, arch] for arch in archs}, bundle)
+    hip_bundle(ctx, {arch: batches.code_objects[key, arch] for arch in archs}, bundle)
     return bundle
 
 def _run_fmha(ctx, command, files, output, mnemonic):
@@ -47,16 +47,16 @@ def _run_fmha(ctx, command, files, output, mnemonic):
 def _own_objects(ctx, kernel_set):
     """Compiles what depends on the set: its table, and the C ABI's small kernels."""
     objects = [_intermediate(ctx, "table.o")]
-    compile_optimised(ctx, src = kernel_set.table, output = objects[0], mode = "c++", inputs = depset([ctx.file._dispatch_header]))
+    compile_optimised(ctx, src = kernel_set.table, output = objects[0], mode = "c++", inputs = depset(ctx.files._dispatch_hdrs))
     for src in ctx.files._device_srcs:
         objects.append(_intermediate(ctx, src.basename + ".o"))
         compile_optimised(ctx, src = src, output = objects[-1], archs = kernel_set.archs, cuid = src.basename, inputs = depset(ctx.files._device_hdrs))
     return objects
 
-def _link(ctx, kernel_set):
+def _link(ctx, batches, kernel_set):
     toolchain = find_hip_toolchain(ctx)
-    host_objects = [ctx.attr._batches[BatchesInfo].host_objects[key] for key in kernel_set.batches]
-    bundles = [_bundle(ctx, key, kernel_set.archs) for key in kernel_set.batches]
+    host_objects = [batches.host_objects[key] for key in kernel_set.batches]
+    bundles = [_bundle(ctx, batches, key, kernel_set.archs) for key in kernel_set.batches]
     pairs = [file for pair in zip(host_objects, bundles) for file in pair]
     embedded = _run_fmha(ctx, "embed", pairs, _intermediate(ctx, "bundles.s"), "FmhaEmbed")
     linked = ctx.files._host_objects + _own_objects(ctx, kernel_set) + host_objects + [embedded, toolchain.builtins]
@@ -81,14 +81,17 @@ def _link(ctx, kernel_set):
     return library
 
 def _flash_attention_link_impl(ctx):
-    library = _link(ctx, ctx.attr.instances[KernelSetInfo])
+    shared, modified = ctx.attr._batches[BatchesInfo], ctx.attr.score_mod_batches[BatchesInfo]
+    batches = BatchesInfo(code_objects = shared.code_objects | modified.code_objects, host_objects = shared.host_objects | modified.host_objects)
+    library = _link(ctx, batches, ctx.attr.instances[KernelSetInfo])
     audited = _run_fmha(ctx, "audit", [library], _intermediate(ctx, "audited"), "FmhaAudit")
-    spills = spill_report(ctx, ctx.attr._batches[BatchesInfo], ctx.attr.instances[KernelSetInfo])
+    spills = spill_report(ctx, batches, ctx.attr.instances[KernelSetInfo])
     return [
         DefaultInfo(files = depset([library]), runfiles = ctx.runfiles([library])),
         OutputGroupInfo(_validation = depset([audited, spills]), spills = depset([spills])),
         attention_cc_info(ctx, library),
         ctx.attr.instances[KernelSetInfo],
+        batches,
     ]
 
 flash_attention_link = rule(
@@ -96,11 +99,12 @@ flash_attention_link = rule(
     implementation = _flash_attention_link_impl,
     attrs = {
         "instances": attr.label(providers = [KernelSetInfo]),
+        "score_mod_batches": attr.label(default = "//kernels/private:soft_cap_batches", providers = [BatchesInfo]),
         "_batches": BATCHES,
         "_cc_toolchain": attr.label(default = "@rules_cc//cc:current_cc_toolchain"),
         "_device_hdrs": attr.label_list(default = ["//kernels/abi:hdrs", "//kernels/include:hdrs"]),
         "_device_srcs": attr.label(default = "//kernels/abi:device_srcs"),
-        "_dispatch_header": attr.label(default = "//kernels/private:dispatch.h", allow_single_file = True),
+        "_dispatch_hdrs": attr.label(default = "//kernels/private:dispatch_hdrs"),
         "_exports": attr.label(default = "//kernels/private:exports.map", allow_single_file = True),
         "_fmha": FMHA_TOOL,
         "_host_objects": attr.label(default = "//kernels/private:host_objects"),

@@ -14,6 +14,7 @@ OriginInfo = provider(
         "lock": "File: the lock of the SDK that compiled it.",
         "min_runtime": "str: the oldest ROCm that loads it.",
         "rocm": "str: the SDK's ROCm version.",
+        "score_mod": "ScoreModInfo, or None.",
     },
 )
 
@@ -64,6 +65,7 @@ def find_origin(ctx, min_runtime):
         lock = ctx.file._lock,
         min_runtime = min_runtime,
         rocm = ctx.file._lock.basename.removesuffix(".json"),
+        score_mod = library[KernelSetInfo].score_mod,
     )
 
 def license_files(ctx):

@@ -23,6 +23,9 @@ def _expand_templates(ctx, library):
 
 def _flash_attention_package_impl(ctx):
     origin = find_origin(ctx, min_runtime(ctx))
+    if origin.score_mod:
+        # Its manifest would pass it off as plain attention.
+        fail("{} has a score_mod, which a package cannot hold. Share it through a cache or a wheel.".format(origin.label))
     library_path = "lib/" + origin.library.basename
     files = {library_path: origin.library, SDK_LOCK_PATH: origin.lock} | _expand_templates(ctx, origin.library)
     files |= {"include/" + header.basename: header for header in ctx.files._hdrs}

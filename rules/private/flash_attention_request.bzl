@@ -13,6 +13,7 @@ RequestInfo = provider(
         "archs": "list[str]: its own, or else the :archs flag's.",
         "dtypes": "list[str]",
         "features": "list[str]",
+        "has_score_mod": "bool",
         "head_dims": "list[int]",
     },
 )
@@ -22,6 +23,7 @@ def _flash_attention_request_impl(ctx):
         archs = ctx.attr.archs or ctx.attr._archs[BuildSettingInfo].value,
         dtypes = ctx.attr.dtypes,
         features = ctx.attr.kernel_features,
+        has_score_mod = ctx.attr.has_score_mod,
         head_dims = ctx.attr.head_dims,
     )]
 
@@ -30,6 +32,7 @@ flash_attention_request = rule(
     attrs = {
         "archs": attr.string_list(),
         "dtypes": attr.string_list(),
+        "has_score_mod": attr.bool(),
         "head_dims": attr.int_list(),
         "kernel_features": attr.string_list(doc = "The macro's `features`, a name that Bazel reserves."),
         "_archs": attr.label(default = "//rocm_toolchain:archs"),

@@ -1,6 +1,6 @@
 """Runs CK's generator and deals its files into the source of every batch."""
 
-load(":flash_attention_keys.bzl", "HEAD_TILES", "batch_keys", "seed_key")
+load(":flash_attention_keys.bzl", "HEAD_TILES", "batch_keys", "score_mod_keys", "seed_key")
 
 visibility("//...")
 
@@ -40,7 +40,7 @@ def _flash_attention_sources_impl(ctx):
     index = ctx.actions.declare_file(ctx.label.name + "/index.json")
     sources = {
         key: ctx.actions.declare_file("%s/%s.hip" % (ctx.label.name, key))
-        for key in batch_keys()
+        for key in depset(batch_keys() + score_mod_keys()).to_list()
     }
     seeds = {
         key: ctx.actions.declare_file("%s/%s.hpp" % (ctx.label.name, key))

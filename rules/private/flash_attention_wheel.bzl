@@ -17,7 +17,7 @@ def _describe_build(ctx, origin):
         "label": origin.label,
         "min_runtime": origin.min_runtime,
         "rocm": origin.rocm,
-    }) + "\n")
+    } | ({"score_mod": origin.score_mod.expressions} if origin.score_mod else {})) + "\n")
     return file
 
 def _is_full(kernels):
@@ -42,7 +42,7 @@ def _flash_attention_wheel_impl(ctx):
         requires_python = ">=3.9",
         sources = [{"patches": PATCHES, "project": PROJECT, "sha256": SHA256, "version": VERSION}],
         summary = "FlashAttention-2 on Composable Kernel, for PyTorch on ROCm",
-        variant = "full" if _is_full(origin.kernels) else "",
+        variant = "scoremod" if origin.score_mod else "full" if _is_full(origin.kernels) else "",
         version = VERSION,
     )
 

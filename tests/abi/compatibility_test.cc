@@ -16,6 +16,8 @@ void LayoutIsFrozen() {
   EXPECT_EQ(sizeof(rfa_launch), 24);
   EXPECT_EQ(offsetof(rfa_forward_args, block_table), 952);
   EXPECT_EQ(offsetof(rfa_backward_args, reserved), 1196);
+  EXPECT_EQ(offsetof(rfa_forward_args, num_score_params), 1040);
+  EXPECT_EQ(offsetof(rfa_backward_args, num_score_params), 1208);
   EXPECT_EQ(offsetof(rfa_kvcache_args, num_splits), 1100);
   EXPECT_EQ(offsetof(rfa_plan, instances), 24);
 }
@@ -30,6 +32,18 @@ void UnsetSizesAreRefused() {
   rfa_plan plan{};
   EXPECT_ERROR(rfa_plan_forward(&args, &plan), RFA_ERROR_INVALID_ARGUMENT, "plan->struct_size");
   EXPECT_ERROR(rfa_plan_forward(&args, nullptr), RFA_ERROR_INVALID_ARGUMENT, "plan is NULL");
+}
+
+// What lies behind a struct of the first version is not read.
+void OlderCallersAreServed() {
+  rfa_plan plan{sizeof plan};
+  rfa_forward_args forward = Forward();
+  rfa_backward_args backward = Backward();
+  forward.struct_size = 1032;
+  backward.struct_size = 1200;
+  forward.num_score_params = backward.num_score_params = 99;
+  EXPECT_EQ(rfa_plan_forward(&forward, &plan), RFA_OK);
+  EXPECT_EQ(rfa_plan_backward(&backward, &plan), RFA_OK);
 }
 
 template <typename Struct>
@@ -55,6 +69,7 @@ void NewerCallersAreServedIfTheyCanBe() {
 int main() {
   LayoutIsFrozen();
   UnsetSizesAreRefused();
+  OlderCallersAreServed();
   NewerCallersAreServedIfTheyCanBe();
   EXPECT_CONTAINS(rfa_status_name(1000), "unknown");
   EXPECT_EQ(Fake().work_count, 0);

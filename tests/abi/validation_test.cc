@@ -63,6 +63,7 @@ void ScoresAndDropout() {
     INVALID(Forward(), args.scores.scale = scale, "scores.scale");
   }
   INVALID(Forward(), args.scores.softcap = -1, "scores.softcap");
+  INVALID(Forward(), args.num_score_params = 1, "this library has none");
   INVALID(Forward(), args.scores.mask = 3, "scores.mask is 3");
   INVALID(Forward(), args.scores.alibi_slopes = Floats({5}), "must have shape [6]");
   INVALID(Forward(), args.scores.alibi_slopes = Floats({3, 6}), "must have shape [2, 6]");
@@ -88,7 +89,6 @@ void NothingIsIgnored() {
   INVALID(Backward(), args.deterministic = 2, "0 or 1");
   INVALID(KvCache(), args.rotary_interleaved = 1, "together with rotary_cos");
   INVALID(PagedKvCache(), args.cache_batch_idx = Ints({2}), "exclude each other");
-  UNSUPPORTED(Backward(), args.scores.softcap = 30, "soft cap");
   UNSUPPORTED(PagedForward(), args.dropout = Dropout(), "dropout");
 }
 
@@ -116,6 +116,7 @@ void InstancesLeftOut() {
   MISSING(Forward({2, 8, 8, 6, 6, 64}), , "add 64 to head_dims");
   MISSING(KvCache({2, 8, 8, 6, 6, 96}), , "add 96 to head_dims");
   MISSING(Forward(), args.scores.softcap = 30, "add \"softcap\" to features");
+  MISSING(Backward(), args.scores.softcap = 30, "add \"softcap\" to features");
   MISSING(Forward(), args.dropout = Dropout(), "add \"dropout\" to features");
   MISSING(Backward(), args.deterministic = 1, "add \"deterministic\" to features");
   // The append kernel is there, but must not run ahead of an attention that cannot.

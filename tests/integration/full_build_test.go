@@ -29,7 +29,7 @@ func targets() []string { return strings.Split(*targetsFlag, ",") }
 
 // spawn is one record of Bazel's execution log.
 type spawn struct {
-	Mnemonic, Runner string
+	Mnemonic, Runner, TargetLabel string
 }
 
 type build struct {

@@ -17,6 +17,7 @@ WIDE_BATCHES = [
     "bwd_fp16_d32_deterministic",
     "bwd_fp16_d32_dropout",
     "bwd_fp16_d32_padded",
+    "bwd_fp16_d32_scoremod",
     "bwd_fp16_d64_padded",
     "fwd_appendkv_bf16_d128",
     "fwd_appendkv_bf16_d256",

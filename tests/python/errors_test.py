@@ -56,7 +56,7 @@ INVALID = {
     "leftpad_k is not supported": lambda: varlen(leftpad_k=int32(1)),
     "cache_leftpad is not supported": lambda: kvcache(cache_leftpad=int32(1)),
     "num_splits": lambda: kvcache(num_splits=2**32 + 1),
-    "soft ?cap": lambda: backward(softcap=30.0),
+    "bwd kernel.*softcap.* to features": lambda: backward(softcap=30.0),
 }
 
 

@@ -32,6 +32,12 @@ def test_softcap(qkv):
     assert_close(out, expected[0])
 
 
+def test_softcap_trains(qkv):
+    out = flash_attn.flash_attn_func(*qkv, softcap=0.5)
+    expected = attention(*qkv, lambda scores: 0.5 * torch.tanh(scores / 0.5))
+    assert_close_with_gradients(out, expected, qkv)
+
+
 def test_alibi(qkv):
     slopes = torch.tensor([0.5, 0.1])
     bias = slopes[:, None, None] * distances(*qkv[:2]).abs()

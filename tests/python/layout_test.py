@@ -9,9 +9,12 @@ from flash_attn_rocm import _abi
 
 HEADER = re.sub(r"//.*", "", Path(os.environ["HEADER"]).read_text())
 SCALARS = {
+    "char*": ctypes.c_char_p,
+    "double": ctypes.c_double,
     "float": ctypes.c_float,
     "int32_t": ctypes.c_int32,
     "int64_t": ctypes.c_int64,
+    "rfa_score_param*": ctypes.POINTER(_abi.ScoreParam),
     "uint64_t": ctypes.c_uint64,
     "void*": ctypes.c_void_p,
     **dict.fromkeys(re.findall(r"typedef int32_t (\w+);", HEADER), ctypes.c_int32),

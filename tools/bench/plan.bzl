@@ -5,7 +5,7 @@ that the commands need but do not make. Building it compiles no kernel.
 """
 
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE", "find_hip_toolchain")
-load("//rules/private:flash_attention_batches.bzl", "BATCHES", "BatchesInfo")
+load("//rules/private:flash_attention_batches.bzl", "BatchesInfo")
 load("//rules/private:flash_attention_compile.bzl", "CK_HEADERS")
 load("//rules/private:flash_attention_instances.bzl", "KernelSetInfo")
 load("//rules/private:flash_attention_sources.bzl", "BatchSourcesInfo")
@@ -75,7 +75,7 @@ def _plan_impl(target, ctx):
     producers = target[_ProducersInfo].by_output
     if KernelSetInfo not in target or len(libraries) != 1 or libraries[0] not in producers:
         fail("{} is not a flash_attention_library that is built from source. Name one, such as //kernels:fa2_gfx90a.".format(target.label))
-    kernel_set, compiled = target[KernelSetInfo], ctx.attr._batches[BatchesInfo]
+    kernel_set, compiled = target[KernelSetInfo], target[BatchesInfo]
     steps, made = _steps(libraries, producers)
     index = ctx.attr._sources[BatchSourcesInfo].index
     instances = ctx.file._sources
@@ -122,7 +122,6 @@ def _plan_impl(target, ctx):
 plan = aspect(
     implementation = _plan_impl,
     attrs = {
-        "_batches": BATCHES,
         "_ck_headers": CK_HEADERS,
         "_sources": attr.label(default = "//kernels/private:batch_sources", allow_single_file = True),
     },

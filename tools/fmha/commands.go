@@ -10,6 +10,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/audit"
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/batch"
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/fatbin"
+	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/scoremod"
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/table"
 )
 
@@ -57,9 +58,12 @@ func attributes(archs, dtypes, headDims, features string) table.Library {
 	}
 }
 
-func writeTable(indexPath, sourcePath, listPath string, library table.Library, keys []string) error {
+func writeTable(indexPath, sourcePath, listPath string, library table.Library, scoreParams string, keys []string) error {
 	index, err := os.ReadFile(indexPath)
 	if err != nil {
+		return err
+	}
+	if library.ScoreParams, err = scoremod.ParseParams(scoreParams); err != nil {
 		return err
 	}
 	if library.Instances, err = batch.Lookup(index, keys); err != nil {

@@ -8,7 +8,9 @@ import (
 
 const usage = `usage:
   fmha deal GENERATED_DIR INDEX SOURCE...
-  fmha table INDEX TABLE_SOURCE LIST ARCHS DTYPES HEAD_DIMS FEATURES BATCH_KEY...
+  fmha table INDEX TABLE_SOURCE LIST ARCHS DTYPES HEAD_DIMS FEATURES SCORE_PARAMS BATCH_KEY...
+  fmha scoremod HEADER [-ATTRIBUTE=VALUE]... -- COMPILER [ARGUMENT]...
+  fmha patch PATCH ORIGINAL OUTPUT
   fmha embed ASSEMBLY HOST_OBJECT BUNDLE [HOST_OBJECT BUNDLE]...
   fmha audit STAMP LIBRARY`
 
@@ -23,8 +25,12 @@ func run(args []string) error {
 	switch n := len(args); {
 	case n >= 4 && args[0] == "deal":
 		return deal(args[1], args[2], args[3:])
-	case n >= 9 && args[0] == "table":
-		return writeTable(args[1], args[2], args[3], attributes(args[4], args[5], args[6], args[7]), args[8:])
+	case n >= 10 && args[0] == "table":
+		return writeTable(args[1], args[2], args[3], attributes(args[4], args[5], args[6], args[7]), args[8], args[9:])
+	case n >= 4 && args[0] == "scoremod":
+		return writeScoreMod(args[1], args[2:])
+	case n == 4 && args[0] == "patch":
+		return patchHeader(args[1], args[2], args[3])
 	case n >= 4 && n%2 == 0 && args[0] == "embed":
 		return embed(args[1], args[2:])
 	case n == 3 && args[0] == "audit":

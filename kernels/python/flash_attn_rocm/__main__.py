@@ -9,7 +9,7 @@ from flash_attn_rocm import _build, _library, _runtime
 
 
 def _show(title: str, value: object) -> None:
-    print(f"{title + ':':<17}{value}", flush=True)
+    print(f"{title + ':':<16} {value}", flush=True)
 
 
 def _report_build() -> None:
@@ -19,6 +19,8 @@ def _report_build() -> None:
     _show("needs", f"ROCm {build['min_runtime']} or later")
     for attribute in ("archs", "dtypes", "head_dims", "features"):
         _show(attribute, ", ".join(map(str, build[attribute])) or "none")
+    for attribute, expression in build.get("score_mod", {}).items():
+        _show(attribute, expression)
     _show("kernels", _library.load().rfa_instance_count())
 
 
@@ -39,6 +41,9 @@ def _report_and_test_gpu() -> None:
     with _device.select(device):
         _library.bound()
     _show("HIP runtime", ".".join(map(str, _runtime.version() or ["unknown"])))
+    if "score_mod" in _build.description():
+        _show("self-test", "none for a score_mod: flash_attention_test checks it")
+        return
     for result in _self_test.run(device):
         _show("self-test", result)
 

@@ -1,7 +1,7 @@
 """The structs and constants of rocm_flash_attention.h."""
 
 from collections.abc import Iterator
-from ctypes import Structure, c_float, c_int32, c_int64, c_uint64, c_void_p
+from ctypes import POINTER, Structure, c_char_p, c_double, c_float, c_int32, c_int64, c_uint64, c_void_p
 from typing import Any
 
 ERROR_MISSING_INSTANCE = 4
@@ -39,6 +39,10 @@ class Scores(Structure):
     )
 
 
+class ScoreParam(Structure):
+    _fields_ = (("name", c_char_p), ("value", c_double))
+
+
 class Varlen(Structure):
     _fields_ = (
         *_fields(Tensor, "cu_seqlens_q cu_seqlens_k"),
@@ -62,10 +66,11 @@ _ATTENTION = (
     ("varlen", Varlen),
     ("dropout", Dropout),
 )
+_SCORE_PARAMS = (("score_params", POINTER(ScoreParam)), ("num_score_params", c_uint64))
 
 
 class ForwardArgs(Structure):
-    _fields_ = (*_ATTENTION, *_fields(Tensor, "dropout_bytes seqused_k block_table"))
+    _fields_ = (*_ATTENTION, *_fields(Tensor, "dropout_bytes seqused_k block_table"), *_SCORE_PARAMS)
 
 
 class BackwardArgs(Structure):
@@ -73,6 +78,7 @@ class BackwardArgs(Structure):
         *_ATTENTION,
         *_fields(Tensor, "dout dq dk dv softmax_d"),
         *_fields(c_int32, "deterministic reserved"),
+        *_SCORE_PARAMS,
     )
 
 

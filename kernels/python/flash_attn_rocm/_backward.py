@@ -34,10 +34,13 @@ def bwd(
     gen: torch.Generator | None,
     rng_state: Tensor | None,
     /,
+    *,
+    params: _options.Params | None = None,
 ) -> list[Tensor]:
     """Returns dq, dk, dv and softmax_d."""
     _, seqlen_q, _, _ = _options.shape_of("q", q, 4)
     args = _abi.BackwardArgs(deterministic=bool(deterministic))
+    _options.set_score_params(args, params)
     _options.set_scores(
         args.scores, softmax_scale, is_causal, window_size_left, window_size_right, softcap
     )
@@ -84,9 +87,12 @@ def varlen_bwd(
     gen: torch.Generator | None,
     rng_state: Tensor | None,
     /,
+    *,
+    params: _options.Params | None = None,
 ) -> list[Tensor]:
     """As bwd, for sequences that are packed end to end."""
     args = _abi.BackwardArgs(deterministic=bool(deterministic))
+    _options.set_score_params(args, params)
     _options.set_longest(args.varlen, max_seqlen_q, max_seqlen_k)
     _options.set_scores(
         args.scores, softmax_scale, is_causal, window_size_left, window_size_right, softcap

@@ -5,7 +5,7 @@ from __future__ import annotations
 import torch
 from torch import Tensor
 
-from flash_attn_rocm import _abi, _call, _options
+from flash_attn_rocm import _abi, _build, _call, _options
 
 _forward = _call.Function("forward", _abi.ForwardArgs)
 
@@ -25,6 +25,8 @@ def fwd(
     return_softmax: bool,
     gen: torch.Generator | None,
     /,
+    *,
+    params: _options.Params | None = None,
 ) -> list[Tensor]:
     """Returns out, the log-sum-exp, dropout's random bytes, and dropout's seed and offset."""
     batch, seqlen_q, heads, _ = _options.shape_of("q", q, 4)
@@ -33,6 +35,7 @@ def fwd(
         out = torch.empty_like(q)
     lse = q.new_empty((batch, heads, seqlen_q), dtype=torch.float32)
     args = _abi.ForwardArgs()
+    _options.set_score_params(args, params)
     rng_state = _options.set_dropout(args.dropout, p_dropout, q, gen)
     random_bytes = None
     if return_softmax:
@@ -46,6 +49,7 @@ def fwd(
         and 0 < heads_k < heads
         and heads % heads_k == 0
         and out.shape == q.shape
+        and "score_mod" not in _build.description()
     ):
         # In decoding, the heads that share keys become one head's queries, and share a workgroup.
         q, out_view = _heads_as_rows(q, heads_k), _heads_as_rows(out, heads_k)
@@ -93,11 +97,14 @@ def varlen_fwd(
     return_softmax: bool,
     gen: torch.Generator | None,
     /,
+    *,
+    params: _options.Params | None = None,
 ) -> list[Tensor]:
     """As fwd, for sequences that are packed end to end."""
     _options.refuse_leftpad("leftpad_k", leftpad_k)
     total_q, heads, _ = _options.shape_of("q", q, 3)
     args = _abi.ForwardArgs()
+    _options.set_score_params(args, params)
     _options.set_longest(args.varlen, max_seqlen_q, max_seqlen_k)
     _options.set_scores(
         args.scores, softmax_scale, is_causal, window_size_left, window_size_right, softcap

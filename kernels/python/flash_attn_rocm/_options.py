@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import torch
 
 from flash_attn_rocm import _abi
+
+Params = Mapping[str, float]
 
 # ctypes would silently wrap a larger number.
 INT32_MAX = 2**31 - 1
@@ -28,6 +32,18 @@ def set_scores(
         scores.window_right = 0 if causal else min(max(right, -1), INT32_MAX)
     elif causal:
         scores.mask = _abi.MASK_CAUSAL
+
+
+def set_score_params(args: _abi.ForwardArgs | _abi.BackwardArgs, params: Params | None) -> None:
+    if not params:
+        return
+    for name, value in params.items():
+        # A tensor would be read on the host, and get no gradient.
+        if not isinstance(name, str) or "\0" in name or not isinstance(value, (int, float)):
+            raise RuntimeError(f"params has {name!r}: {value!r}: give a name, and a Python int or float")
+    entries = [_abi.ScoreParam(name.encode(), value) for name, value in params.items()]
+    args.score_params = (_abi.ScoreParam * len(entries))(*entries)
+    args.num_score_params = len(entries)
 
 
 def set_longest(varlen: _abi.Varlen, max_seqlen_q: int, max_seqlen_k: int) -> None:

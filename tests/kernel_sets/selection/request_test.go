@@ -40,7 +40,7 @@ func ask(t *testing.T, probe string, requests []request) []string {
 	return answers
 }
 
-// variants returns every combination of flags for which CK has kernels.
+// variants returns every combination of flags for which there are kernels.
 func variants() (all []request) {
 	for bits := range 1 << 7 {
 		on := func(bit int) bool { return bits>>bit&1 == 1 }
@@ -49,7 +49,7 @@ func variants() (all []request) {
 		for family, exists := range map[int]bool{
 			forward:  !r.deterministic && !r.paged,
 			splitKV:  !r.deterministic && !r.dropout && (r.paged || !r.varlen),
-			backward: !r.softcap && !r.paged,
+			backward: !r.paged,
 		} {
 			if r.family = family; exists && !(r.alibi && r.softcap) {
 				all = append(all, r)

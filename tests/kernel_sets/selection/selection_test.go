@@ -43,7 +43,8 @@ func TestPicksWhatCKsDispatcherPicks(t *testing.T) {
 	} {
 		chains[family] = readChain(t, filepath.Join(generated, "fmha_"+name+"_api.cpp"), files)
 	}
-	requests := calls(bothTypes, manyHeadDims)
+	// CK has no backward pass for a soft cap.
+	requests := slices.DeleteFunc(calls(bothTypes, manyHeadDims), func(r request) bool { return r.family == backward && r.softcap })
 	for i, answer := range ask(t, "full", requests) {
 		r := requests[i]
 		want := chains[r.family].pick([]string{"fp16", "bf16"}[r.dtype], ckValues(r))
@@ -95,7 +96,7 @@ func TestARefusalSaysWhy(t *testing.T) {
 				`features="dropout" features="deterministic"`},
 		{"full", request{headDim: 264}, "unsupported: the head size must be a multiple of 8 from 8 to 256"},
 		{"full", request{headDim: 64, alibi: true, softcap: true}, "unsupported: no kernel has both a soft cap and ALiBi"},
-		{"full", request{family: backward, headDim: 64, softcap: true}, "unsupported: no backward kernel has a soft cap"},
+		{"standard", request{family: backward, headDim: 64, softcap: true}, `features="softcap"`},
 		{"full", request{family: splitKV, headDim: 64, dropout: true}, "unsupported: no KV-cache or paged kernel has dropout"},
 		{"full", request{headDim: 64, paged: true}, "unsupported: only KV-cache kernels read paged keys"},
 	} {

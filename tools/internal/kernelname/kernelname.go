@@ -71,7 +71,11 @@ func Readable(symbol string) string {
 			}
 		}
 	}
-	return strings.Join(words, " ")
+	readable := strings.Join(words, " ")
+	if strings.Contains(name, "rfa::score::") {
+		return strings.Replace(readable, "alibi", "score_mod", 1) // It takes the place of ALiBi.
+	}
+	return readable
 }
 
 func (p parameter) describe(value string) string {

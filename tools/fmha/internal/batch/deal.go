@@ -32,11 +32,12 @@ func Deal(generated fs.FS, keys []string) (map[string][]instance.Instance, error
 		if !in.Reachable() {
 			continue
 		}
-		key := in.Batch()
-		if _, declared := batches[key]; !declared {
-			return nil, fmt.Errorf("cannot place %s: batch %s is not declared", entry.Name(), key)
+		for key, placed := range placements(in) {
+			if _, declared := batches[key]; !declared {
+				return nil, fmt.Errorf("cannot place %s: batch %s is not declared", entry.Name(), key)
+			}
+			batches[key] = append(batches[key], placed)
 		}
-		batches[key] = append(batches[key], in)
 	}
 	for _, key := range keys {
 		if len(batches[key]) == 0 {
@@ -44,4 +45,15 @@ func Deal(generated fs.FS, keys []string) (map[string][]instance.Instance, error
 		}
 	}
 	return batches, nil
+}
+
+func placements(in instance.Instance) map[string]instance.Instance {
+	byKey := map[string]instance.Instance{in.Batch(): in}
+	if modified, serves := in.WithScoreMod(); serves {
+		byKey[modified.Batch()] = modified
+	}
+	if key := in.HelperBatch(); key != "" {
+		byKey[key] = in
+	}
+	return byKey
 }

@@ -53,13 +53,17 @@ extern "C" int %[3]s(const void* args, void* stream) {
 // Source returns the HIP source of one batch that Deal made.
 func Source(generated fs.FS, instances []instance.Instance) ([]byte, error) {
 	source := fmt.Appendf(nil, preamble, launchers[instances[0].Family].header)
+	namespace := ""
+	if instances[0].ScoreMod {
+		source, namespace = append(source, `#include "kernels/private/launch_score_mod.h"`+"\n"...), "score::"
+	}
 	for i, in := range instances {
 		types, err := declarations(generated, in)
 		if err != nil {
 			return nil, err
 		}
 		l := launchers[in.Family]
-		source = fmt.Appendf(source, section, i, types, in.Launcher(), l.function, l.kernel, l.args)
+		source = fmt.Appendf(source, section, i, types, in.Launcher(), namespace+l.function, l.kernel, l.args)
 	}
 	return source, nil
 }
@@ -67,7 +71,7 @@ func Source(generated fs.FS, instances []instance.Instance) ([]byte, error) {
 // declarations cuts the type declarations out of a generated file. What follows them is CK's
 // launcher, which logs, throws, and instantiates kernels that no call reaches.
 func declarations(generated fs.FS, in instance.Instance) (string, error) {
-	file, err := fs.ReadFile(generated, in.Name+".cpp")
+	file, err := fs.ReadFile(generated, in.File())
 	if err != nil {
 		return "", err
 	}
@@ -75,7 +79,7 @@ func declarations(generated fs.FS, in instance.Instance) (string, error) {
 	_, types, hasHeader := strings.Cut(head, "wd.hpp\"\n") // fmha_fwd.hpp or fmha_bwd.hpp
 	kernel := launchers[in.Family].kernel
 	if !hasLauncher || !hasHeader || strings.Contains(types, "#include") || !strings.Contains(types, kernel) {
-		return "", fmt.Errorf("%s.cpp does not declare %s between CK's header and <iostream>", in.Name, kernel)
+		return "", fmt.Errorf("%s does not declare %s between CK's header and <iostream>", in.File(), kernel)
 	}
 	return strings.TrimSpace(types), nil
 }

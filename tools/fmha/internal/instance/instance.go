@@ -34,7 +34,9 @@ type Instance struct {
 
 	Varlen, Mask, Alibi, Dropout, Softcap, Deterministic, Paged, LSE bool
 	Rotary                                                           string // "", "inter" or "half".
-	PadQ, PadK, PadHead                                              bool
+	// ScoreMod marks one of ours: an ALiBi instance with a score modifier in place of ALiBi.
+	ScoreMod            bool
+	PadQ, PadK, PadHead bool
 }
 
 var (
@@ -67,6 +69,7 @@ func (in *Instance) readTrait(word string) (known bool) {
 	flags := map[string]*bool{
 		"group": &in.Varlen, "mask": &in.Mask, "alibi": &in.Alibi, "dropout": &in.Dropout,
 		"logits": &in.Softcap, "deterministic": &in.Deterministic, "pagedkv": &in.Paged, "lse": &in.LSE,
+		"scoremod": &in.ScoreMod,
 	}
 	if flag, ok := flags[word]; ok {
 		*flag = true

@@ -1,6 +1,9 @@
 package instance
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Reachable says whether any call of the C ABI can select the instance.
 func (in Instance) Reachable() bool {
@@ -45,6 +48,7 @@ func (in Instance) Batch() string {
 	}{
 		{"_padded", in.PadHead && family != Forward && family != AppendKV},
 		{"_alibi", in.Alibi},
+		{"_scoremod", in.ScoreMod},
 		{"_softcap", in.Softcap},
 		{"_dropout", in.Dropout},
 		{"_deterministic", in.Deterministic},
@@ -54,6 +58,29 @@ func (in Instance) Batch() string {
 		}
 	}
 	return key
+}
+
+// WithScoreMod returns the instance that a score modifier makes of this one, if any. Those are the
+// few that serve every mask and length, since each modifier compiles them again.
+func (in Instance) WithScoreMod() (Instance, bool) {
+	serves := in.Alibi && in.Mask && in.PadQ && in.PadK && (in.Family == Forward || in.Family == Backward)
+	in.Name, in.Alibi, in.ScoreMod = strings.Replace(in.Name, "_alibi", "_scoremod", 1), false, true
+	return in, serves
+}
+
+// File returns the name of the file of CK's generator that declares the instance.
+func (in Instance) File() string {
+	return strings.Replace(in.Name, "_scoremod", "_alibi", 1) + ".cpp"
+}
+
+// HelperBatch returns the key of a second batch for the backward pass's helpers, or "". A library
+// with a score modifier needs those, and none of the kernels in their first.
+func (in Instance) HelperBatch() string {
+	if !in.PadQ || (in.Family != BackwardDot && in.Family != BackwardConvert) {
+		return ""
+	}
+	in.Deterministic = false
+	return in.Batch() + "_helpers"
 }
 
 // Seeds says whether the instance goes into the precompiled header of its family, type and head

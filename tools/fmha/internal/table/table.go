@@ -10,17 +10,27 @@ import (
 	"text/template"
 
 	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/instance"
+	"github.com/rules-rocm/rules_rocm/tools/fmha/internal/scoremod"
 )
 
 // Library holds a flash_attention_library's validated attributes and the instances they bring.
 type Library struct {
 	Archs, DTypes, HeadDims, Features []string
 	Instances                         []instance.Instance
+	ScoreParams                       []scoremod.Param
+}
+
+// HasScoreMod says whether the library has a modifier of its own, as opposed to the soft cap's.
+func (l Library) HasScoreMod() bool {
+	return slices.ContainsFunc(l.Instances, func(in instance.Instance) bool { return in.ScoreMod && in.Family == instance.Forward })
 }
 
 // Undeclared says whether an instance is in the library's batches only because its siblings are.
 func (l Library) Undeclared(in instance.Instance) bool {
 	if in.Varlen && !slices.Contains(l.Features, "varlen") {
+		return true
+	}
+	if in.Deterministic && !slices.Contains(l.Features, "deterministic") {
 		return true
 	}
 	return in.Family == instance.AppendKV && !in.PadHead && !slices.Contains(l.HeadDims, strconv.Itoa(in.HeadDim))
