@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "kernels/private/launch.h"
+#include "kernels/private/score_mod_forward.h"
 #include "rfa_score_mod.h"  // Generated for each modifier.
 
 namespace rfa::score {
@@ -63,7 +64,7 @@ struct Encoding {
 
 using UsersEncoding = Encoding<rfa_generated::Modifier>;
 
-template <typename Pipeline>
+template <typename Alibis, typename Pipeline = decltype(UseForwardMask(Alibis{}))>
 struct Forward : Pipeline {
   template <typename Q, typename K, typename V, typename Bias, typename Random, typename Lse,
             typename Mask, typename Alibi, typename Variant, typename VariantParams, typename Block,
@@ -72,9 +73,11 @@ struct Forward : Pipeline {
                              Lse& lse, Mask mask, Alibi, float scale, const Variant& variant,
                              const VariantParams& variant_params, const Block& block, void* lds,
                              Dropout& dropout) const {
-    return Pipeline::operator()(
-        q, k, v, bias, random, lse, mask, UsersEncoding{block.batch_idx, block.qo_head_idx},
-        UsersEncoding::Scale(scale), variant, variant_params, block, lds, dropout);
+    const ck_tile::identity same;
+    return Pipeline::operator()(q, same, k, same, v, same, bias, same, random, lse, same,
+                                ScaleInPairs{UsersEncoding::Scale(scale)}, same, same, mask,
+                                UsersEncoding{block.batch_idx, block.qo_head_idx}, /*scale=*/1.0f,
+                                variant, variant_params, block, lds, dropout);
   }
 };
 
@@ -94,7 +97,7 @@ struct Backward : Pipeline {
   }
 };
 
-template <template <typename> class Wrapper, template <typename...> class Kernel, typename Pipeline,
+template <template <typename...> class Wrapper, template <typename...> class Kernel, typename Pipeline,
           typename... Epilogues>
 Kernel<Wrapper<Pipeline>, Epilogues...> Wrap(Kernel<Pipeline, Epilogues...>);
 

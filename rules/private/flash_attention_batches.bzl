@@ -110,7 +110,7 @@ def _score_mod_batches_impl(ctx):
         [key for key in ctx.attr.sources[BatchSourcesInfo].sources if has_score_mod(key)],
         lambda key, side: starts[_direction(key), side],
         copts = ["-iquote" + folder for folder in modifier.quote_includes],
-        inputs = depset([ctx.file._launcher], transitive = [modifier.headers]),
+        inputs = depset(ctx.files._hdrs, transitive = [modifier.headers]),
     )]
 
 # The kernels are the same in every compilation mode, so all modes share one output folder.
@@ -144,7 +144,7 @@ score_mod_batches = rule(
         "score_mod": attr.label(providers = [ScoreModInfo]),
         "sources": attr.label(default = "//kernels/private:batch_sources"),
         "_batches": BATCHES,
-        "_launcher": attr.label(default = "//kernels/private:launch_score_mod.h", allow_single_file = True),
+        "_hdrs": attr.label_list(default = ["//kernels/private:launch_score_mod.h", "//kernels/private:score_mod_forward.h"], allow_files = True),
     },
     cfg = _default_mode,
     toolchains = [HIP_TOOLCHAIN_TYPE],
