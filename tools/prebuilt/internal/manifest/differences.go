@@ -29,7 +29,8 @@ func Differences(m *manifestpb.Manifest, request Request) []string {
 		lacking("features", has.GetFeatures(), wants.GetFeatures()),
 		pinDifferences(m.GetFlashAttention(), request.FlashAttention),
 	)
-	if m.GetAbiVersion() != ABIVersion {
+	// An older library serves a newer header: its structs have only grown, and it has every function.
+	if m.GetAbiVersion() < 1 || m.GetAbiVersion() > ABIVersion {
 		differences = append(differences, fmt.Sprintf("ABI: it has version %d of the C ABI, and this rules_rocm has version %d", m.GetAbiVersion(), ABIVersion))
 	}
 	if wheel.ParseVersion(m.GetMinRuntime()).After(request.MinRuntime) {

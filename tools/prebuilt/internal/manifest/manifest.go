@@ -21,8 +21,8 @@ import (
 const (
 	// FormatVersion is the format that this package writes, and the newest that it reads.
 	FormatVersion = 1
-	// ABIVersion is that of this checkout's rocm_flash_attention.h.
-	ABIVersion = 1
+	// ABIVersion is that of this checkout's rocm_flash_attention.h. Version 2 added score_params.
+	ABIVersion = 2
 	// Path is where a package keeps its manifest.
 	Path = "share/rocm_flash_attention/manifest.json"
 	// MaxSize bounds a manifest, in bytes.
