@@ -58,6 +58,13 @@ func (s *session) compareSample(ctx context.Context, choice sampleChoice) error 
 	if err != nil {
 		return err
 	}
+	// Upstream has no kernel with a score modifier.
+	maps.DeleteFunc(p.Batches, func(key string, _ *plan.Batch) bool {
+		return strings.Contains(key, "_scoremod") || strings.HasSuffix(key, "_helpers")
+	})
+	if len(p.Batches) == 0 {
+		return fmt.Errorf("%s has a score_mod, so upstream has none of its kernels; measure it with `cost`", p.Label)
+	}
 	keys, err := choice.pick(p)
 	if err != nil {
 		return err
