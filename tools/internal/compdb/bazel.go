@@ -38,7 +38,7 @@ func (b Bazel) Write(ctx context.Context, root, output string) (int, error) {
 		return 0, err
 	}
 	graph, err := b.run(ctx, "aquery", "--output=jsonproto", "--include_artifacts=false",
-		`mnemonic("CppCompile|HipCompile(C|Device)?", deps(`+strings.Join(patterns, " + ")+"))")
+		`mnemonic("CppCompile|HipCompile(C|Device)?|Hipify", deps(`+strings.Join(patterns, " + ")+"))")
 	if err != nil {
 		return 0, err
 	}
@@ -46,18 +46,27 @@ func (b Bazel) Write(ctx context.Context, root, output string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	commands, err := readGraph(graph, root, strings.TrimSpace(string(executionRoot)))
+	commands, translated, err := readGraph(graph, root, strings.TrimSpace(string(executionRoot)))
 	if err != nil {
 		return 0, fmt.Errorf("reading Bazel's action graph: %w", err)
 	}
 	if len(commands) == 0 {
 		return 0, errors.New("these targets compile no HIP, C or C++ of this module; name others")
 	}
-	text, err := json.MarshalIndent(commands, "", "  ")
-	if err != nil {
-		return 0, err
+	if len(translated.Roots) > 0 {
+		if err := writeJSON(translated.path, translated); err != nil {
+			return 0, err
+		}
 	}
-	return len(commands), renameio.WriteFile(output, append(text, '\n'), 0o644)
+	return len(commands), writeJSON(output, commands)
+}
+
+func writeJSON(path string, value any) error {
+	text, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, append(text, '\n'), 0o644)
 }
 
 func (b Bazel) run(ctx context.Context, verb string, args ...string) ([]byte, error) {

@@ -15,6 +15,11 @@ type command struct {
 	Arguments []string `json:"arguments"`
 }
 
+type action struct {
+	Mnemonic  string
+	Arguments []string
+}
+
 // bazelPath finds a path that only the execution root has, alone or as a flag's value.
 var bazelPath = regexp.MustCompile(`^(|-I|-iquote|-isystem|--?[a-z-]+=)(external|bazel-out)/`)
 
@@ -22,16 +27,12 @@ var unescape = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
 
 // readGraph gives one command for each source of the main repository. They run in its root, since
 // each build replaces the execution root's links.
-func readGraph(graph []byte, root, executionRoot string) ([]command, error) {
-	var parsed struct {
-		Actions []struct {
-			Mnemonic  string
-			Arguments []string
-		}
-	}
+func readGraph(graph []byte, root, executionRoot string) ([]command, overlay, error) {
+	var parsed struct{ Actions []action }
 	if err := json.Unmarshal(graph, &parsed); err != nil {
-		return nil, err
+		return nil, overlay{}, err
 	}
+	translated := findTranslations(parsed.Actions, root, executionRoot)
 	parents := map[string]string{"bazel-out": executionRoot, "external": filepath.Join(executionRoot, "../..")}
 	var commands []command
 	for _, action := range parsed.Actions {
@@ -40,7 +41,7 @@ func readGraph(graph []byte, root, executionRoot string) ([]command, error) {
 			arguments = forEditors(arguments)
 		}
 		source := lastIndex(arguments, "-c") + 1
-		if source == 0 || source == len(arguments) || slices.Contains(strings.Split(arguments[source], "/"), "external") {
+		if action.Mnemonic == "Hipify" || source == 0 || source == len(arguments) || slices.Contains(strings.Split(arguments[source], "/"), "external") {
 			continue
 		}
 		for i, argument := range arguments {
@@ -48,12 +49,15 @@ func readGraph(graph []byte, root, executionRoot string) ([]command, error) {
 				arguments[i] = match[1] + parents[match[2]] + "/" + argument[len(match[1]):]
 			}
 		}
+		if len(translated.Roots) > 0 {
+			arguments = append(arguments, "-ivfsoverlay", translated.path)
+		}
 		commands = append(commands, command{root, arguments[source], arguments})
 	}
 	slices.SortFunc(commands, func(a, b command) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), slices.Compare(a.Arguments, b.Arguments))
 	})
-	return slices.CompactFunc(commands, func(a, b command) bool { return a.File == b.File }), nil
+	return slices.CompactFunc(commands, func(a, b command) bool { return a.File == b.File }), translated, nil
 }
 
 func lastIndex(arguments []string, wanted string) int {

@@ -8,7 +8,7 @@ import (
 )
 
 func TestEachOwnSourceGetsOneCommandThatRunsInTheRoot(t *testing.T) {
-	commands, err := readGraph([]byte(`{"actions": [
+	commands, _, err := readGraph([]byte(`{"actions": [
 		{"mnemonic": "HipCompile", "arguments": ["external/sdk/bin/clang", "-resource-dir=external/sdk/lib", "--sysroot=external/root",
 			"-cuid=a", "-iquote", "bazel-out/bin", "\"-DA=\\\"external/a b\\\"\"", "-c", "\"my a.hip\"", "-o", "a.o"]},
 		{"mnemonic": "CppCompile", "arguments": ["/usr/bin/gcc", "-Iexternal/x", "-c", "b.cc"]},
