@@ -65,6 +65,7 @@ def _cc_toolchain_config_impl(ctx):
                 _flags(link, ["-Wl,--push-state,--as-needed", "-lstdc++", "-lm", "-Wl,--pop-state"]),
             ]),
             feature(name = "archive_param_file", enabled = True),
+            feature(name = "gcc_quoting_for_param_files", enabled = True),
             feature(name = "supports_pic", enabled = True),
             feature(name = "supports_start_end_lib", enabled = True),
         ],

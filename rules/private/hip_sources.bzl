@@ -39,7 +39,12 @@ def _include_dirs(ctx):
 def _object_path(ctx, src):
     # The whole path, since two sources may share a name.
     path = src.short_path.replace("../", "external/", 1) if src.short_path.startswith("../") else src.short_path
-    return "_hip_objs/{}/{}.o".format(ctx.label.name, path)
+    path = "_hip_objs/{}/{}.o".format(ctx.label.name, path)
+
+    # Not every C++ toolchain quotes these in a link's parameter file.
+    for character, code in {"%": "%25", " ": "%20", "'": "%27", '"': "%22"}.items():
+        path = path.replace(character, code)
+    return path
 
 def _twin_folder(ctx, file):
     """A translation's neighbours may lie in the source tree, and a source's may be translated."""
