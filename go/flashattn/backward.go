@@ -12,7 +12,7 @@ type BackwardArgs struct {
 	Scores            Scores
 	Varlen            Varlen
 	Dropout           Dropout
-	ScoreParams map[string]float64
+	ScoreParams       map[string]float64
 
 	DOut          Tensor // As Q.
 	DQ, DK, DV    Tensor // Written. As Q, K and V.
@@ -55,7 +55,7 @@ func (a *BackwardArgs) encode(e *encoder) *C.rfa_backward_args {
 		softmax_d:     e.tensor("SoftmaxD", a.SoftmaxD, written),
 		deterministic: flag(a.Deterministic),
 
-		score_params: e.scoreParams(a.ScoreParams),
+		score_params:     e.scoreParams(a.ScoreParams),
 		num_score_params: C.uint64_t(len(a.ScoreParams)),
 	}
 }

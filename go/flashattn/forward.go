@@ -59,7 +59,7 @@ func (a *ForwardArgs) encode(e *encoder) *C.rfa_forward_args {
 		seqused_k:     e.tensor("SeqUsedK", a.SeqUsedK, read),
 		block_table:   e.tensor("BlockTable", a.BlockTable, read),
 
-		score_params: e.scoreParams(a.ScoreParams),
+		score_params:     e.scoreParams(a.ScoreParams),
 		num_score_params: C.uint64_t(len(a.ScoreParams)),
 	}
 }

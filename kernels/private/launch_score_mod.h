@@ -97,8 +97,8 @@ struct Backward : Pipeline {
   }
 };
 
-template <template <typename...> class Wrapper, template <typename...> class Kernel, typename Pipeline,
-          typename... Epilogues>
+template <template <typename...> class Wrapper, template <typename...> class Kernel,
+          typename Pipeline, typename... Epilogues>
 Kernel<Wrapper<Pipeline>, Epilogues...> Wrap(Kernel<Pipeline, Epilogues...>);
 
 // CK's `bias_ptr` points to the Params, on the host. The kernel drops its load of an ALiBi slope.

@@ -34,7 +34,8 @@ struct ForwardMask : ck_tile::SimplifiedGenericAttentionMask<true> {
 
   __device__ bool IsOutOfBound(int row, int column) const {
     const auto [first, end] = Visible(row);
-    return static_cast<unsigned>(column - first) >= static_cast<unsigned>(ck_tile::max(end - first, 0));
+    return static_cast<unsigned>(column - first) >=
+           static_cast<unsigned>(ck_tile::max(end - first, 0));
   }
 
   template <typename Height, typename Width>

@@ -38,7 +38,7 @@ void UnsetSizesAreRefused() {
 void OlderCallersAreServed() {
   rfa_plan plan{sizeof plan};
   rfa_forward_args forward = Forward();
-  rfa_backward_args backward = Backward();
+  rfa_backward_args backward = BackwardOf(forward);
   forward.struct_size = 1032;
   backward.struct_size = 1200;
   forward.num_score_params = backward.num_score_params = 99;

@@ -68,8 +68,8 @@ func TestRefusals(t *testing.T) {
 	for want, params := range map[string]map[string]float64{
 		`no parameter "rat": it has period, rate`:   {"rat": 1},
 		"period is 1.5, but must be a whole number": {"period": 1.5},
-		"rate is NaN":                               {"rate": math.NaN()},
-		"has a zero byte":                           {"rate\x00": 1},
+		"rate is NaN":     {"rate": math.NaN()},
+		"has a zero byte": {"rate\x00": 1},
 	} {
 		_, err := flashattn.PlanForward(device, flashattn.ForwardArgs{Q: x, K: x, V: x, Out: x, ScoreParams: params})
 		assert.ErrorIs(t, err, flashattn.ErrInvalidArgument)

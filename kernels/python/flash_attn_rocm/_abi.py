@@ -1,7 +1,8 @@
 """The structs and constants of rocm_flash_attention.h."""
 
 from collections.abc import Iterator
-from ctypes import POINTER, Structure, c_char_p, c_double, c_float, c_int32, c_int64, c_uint64, c_void_p
+import ctypes
+from ctypes import Structure, c_char_p, c_double, c_float, c_int32, c_int64, c_uint64, c_void_p
 from typing import Any
 
 ERROR_MISSING_INSTANCE = 4
@@ -66,11 +67,15 @@ _ATTENTION = (
     ("varlen", Varlen),
     ("dropout", Dropout),
 )
-_SCORE_PARAMS = (("score_params", POINTER(ScoreParam)), ("num_score_params", c_uint64))
+_SCORE_PARAMS = (("score_params", ctypes.POINTER(ScoreParam)), ("num_score_params", c_uint64))
 
 
 class ForwardArgs(Structure):
-    _fields_ = (*_ATTENTION, *_fields(Tensor, "dropout_bytes seqused_k block_table"), *_SCORE_PARAMS)
+    _fields_ = (
+        *_ATTENTION,
+        *_fields(Tensor, "dropout_bytes seqused_k block_table"),
+        *_SCORE_PARAMS,
+    )
 
 
 class BackwardArgs(Structure):

@@ -40,7 +40,9 @@ def set_score_params(args: _abi.ForwardArgs | _abi.BackwardArgs, params: Params 
     for name, value in params.items():
         # A tensor would be read on the host, and get no gradient.
         if not isinstance(name, str) or "\0" in name or not isinstance(value, (int, float)):
-            raise RuntimeError(f"params has {name!r}: {value!r}: give a name, and a Python int or float")
+            raise RuntimeError(
+                f"params has {name!r}: {value!r}: give a name, and a Python int or float"
+            )
     entries = [_abi.ScoreParam(name.encode(), value) for name, value in params.items()]
     args.score_params = (_abi.ScoreParam * len(entries))(*entries)
     args.num_score_params = len(entries)

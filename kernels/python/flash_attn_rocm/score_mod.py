@@ -75,5 +75,7 @@ def attention(
     flash_attn_varlen_func. Parameters that are not named keep their defaults.
     """
     scale = q.shape[-1] ** -0.5 if softmax_scale is None else softmax_scale
-    call = _Call(dict(params or {}), dropout_p, scale, (causal, *window_size), deterministic, varlen)
+    call = _Call(
+        dict(params or {}), dropout_p, scale, (causal, *window_size), deterministic, varlen
+    )
     return _Attention.apply(q, k, v, call)

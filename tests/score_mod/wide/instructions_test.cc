@@ -28,15 +28,21 @@ Function* Find(const char* library, const char* name) {
 
 void* Zeros(size_t bytes) {
   void* data;
-  Require(hipMalloc(&data, bytes) == hipSuccess && hipMemset(data, 0, bytes) == hipSuccess, "no memory");
+  Require(hipMalloc(&data, bytes) == hipSuccess && hipMemset(data, 0, bytes) == hipSuccess,
+          "no memory");
   return data;
 }
 
 double Count(const char* library, int64_t length, rfa_mask mask, bool alibi) {
   const auto rows = [length] {
-    return rfa_tensor{Zeros(length * kHeadDim * 2), RFA_DTYPE_BF16, 4, {1, length, 1, kHeadDim}, {0, kHeadDim, 0, 1}};
+    return rfa_tensor{Zeros(length * kHeadDim * 2),
+                      RFA_DTYPE_BF16,
+                      4,
+                      {1, length, 1, kHeadDim},
+                      {0, kHeadDim, 0, 1}};
   };
-  rfa_forward_args args{sizeof args, {nullptr, Zeros(1 << 16), 1 << 16}, rows(), rows(), rows(), rows()};
+  rfa_forward_args args{sizeof args, {nullptr, Zeros(1 << 16), 1 << 16}, rows(), rows(), rows(),
+                        rows()};
   args.scores = {0.1f, 0, mask};
   if (alibi) args.scores.alibi_slopes = {Zeros(4), RFA_DTYPE_FP32, 1, {1}, {1}};
   const auto counter = Find<uint64_t()>("libamdhip64.so.6", "rulesRocmEmulatorInstructionCount");
@@ -53,10 +59,12 @@ int main(int, char** argv) {
   bool passes = true;
   for (const int64_t length : {256, 1000, 2048}) {
     for (const rfa_mask mask : {RFA_MASK_NONE, RFA_MASK_CAUSAL}) {
-      const double over_plain = Count(identity, length, mask, false) / Count(built_in, length, mask, false);
-      const double over_alibi = Count(relative, length, mask, false) / Count(built_in, length, mask, true);
-      std::printf("length %4ld, %s: identity / plain %.3f, relative position / ALiBi %.3f\n", length,
-                  mask == RFA_MASK_NONE ? "no mask" : "causal ", over_plain, over_alibi);
+      const double over_plain =
+          Count(identity, length, mask, false) / Count(built_in, length, mask, false);
+      const double over_alibi =
+          Count(relative, length, mask, false) / Count(built_in, length, mask, true);
+      std::printf("length %4ld, %s: identity / plain %.3f, relative position / ALiBi %.3f\n",
+                  length, mask == RFA_MASK_NONE ? "no mask" : "causal ", over_plain, over_alibi);
       passes &= over_plain <= 1.05 && over_alibi <= 1.05;
     }
   }

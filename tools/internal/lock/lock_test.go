@@ -47,7 +47,7 @@ func TestParseNamesWhatIsWrong(t *testing.T) {
 		"lock format 3 is newer than format 2": `{"format_version": 3, "components": {"new": true}}`,
 		"format_version must be from 1":        `{}`,
 		"want an object":                       `[]`,
-		"unexpected end of JSON":               clean[:len(clean)/2],
+		"unexpected end of JSON":               clean[:strings.LastIndex(clean, "}")],
 		"line 2: invalid character '<'":        "{\n<<<<<<< ours\n",
 		"exceeded max depth":                   strings.Repeat("[", 1<<20),
 		"save it as UTF-8":                     "\xff\xfe{\x00}\x00",
