@@ -22,7 +22,14 @@ translator = rule(
 )
 
 def may_need_translator(attributes):
-    """Tells from a target's attributes, before analysis, whether it may hold CUDA. Others fetch neither Perl nor Go."""
+    """Tells before analysis whether a target may hold CUDA. Others fetch neither Perl nor Go.
+
+    Args:
+      attributes: what the target's macro was given.
+
+    Returns:
+      False only if it surely holds none.
+    """
     srcs = attributes.get("srcs") or []
     if attributes.get("hipify") or type(srcs) != "list":
         return True

@@ -3,7 +3,6 @@ package integration
 import (
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,16 +14,6 @@ import (
 
 	"github.com/rules-rocm/rules_rocm/tests/inspect/rocmctltest"
 )
-
-func mustExec(t *testing.T, env []string, program string, args ...string) string {
-	t.Helper()
-	command := exec.Command(program, args...)
-	var complaint strings.Builder
-	command.Dir, command.Env, command.Stderr = "/", append((&module{}).command().Env, env...), &complaint
-	output, err := command.Output()
-	require.NoError(t, err, "%s%s", output, &complaint)
-	return strings.TrimSpace(string(output))
-}
 
 // newFirstKernel writes the README's first files, with no MODULE.bazel.
 func newFirstKernel(t *testing.T) *module {

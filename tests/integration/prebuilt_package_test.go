@@ -16,13 +16,6 @@ import (
 
 var prebuiltSources = filepath.Join(checkout, "tests/integration/testdata/prebuilt")
 
-func mustExec(t *testing.T, program string, args ...string) string {
-	t.Helper()
-	output, err := exec.Command(program, args...).CombinedOutput()
-	require.NoError(t, err, string(output))
-	return strings.TrimSpace(string(output))
-}
-
 func readText(t *testing.T, path ...string) string {
 	text, err := os.ReadFile(filepath.Join(path...))
 	require.NoError(t, err)
@@ -31,7 +24,7 @@ func readText(t *testing.T, path ...string) string {
 
 func unpackInto(t *testing.T, prefix string) {
 	require.NoError(t, os.MkdirAll(prefix, 0o755))
-	mustExec(t, "tar", "-xf", rocmctltest.Path(t, "KERNEL_PACKAGE"), "-C", prefix)
+	mustExec(t, nil, "tar", "-xf", rocmctltest.Path(t, "KERNEL_PACKAGE"), "-C", prefix)
 }
 
 // movedPrefix returns a package that is no longer where it was unpacked.
@@ -48,11 +41,11 @@ func moduleVersion(t *testing.T) string {
 
 func TestPrebuiltWithPkgConfig(t *testing.T) {
 	t.Setenv("PKG_CONFIG_PATH", filepath.Join(movedPrefix(t, "moved"), "lib/pkgconfig"))
-	assert.Equal(t, moduleVersion(t), mustExec(t, "pkg-config", "--modversion", "rocm_flash_attention"))
+	assert.Equal(t, moduleVersion(t), mustExec(t, nil, "pkg-config", "--modversion", "rocm_flash_attention"))
 	program := filepath.Join(t.TempDir(), "main")
-	flags := strings.Fields(mustExec(t, "pkg-config", "--cflags", "--libs", "rocm_flash_attention"))
-	mustExec(t, "cc", append([]string{filepath.Join(prebuiltSources, "main.c"), "-o", program}, flags...)...)
-	assert.Equal(t, "kernels for gfx90a", mustExec(t, program))
+	flags := strings.Fields(mustExec(t, nil, "pkg-config", "--cflags", "--libs", "rocm_flash_attention"))
+	mustExec(t, nil, "cc", append([]string{filepath.Join(prebuiltSources, "main.c"), "-o", program}, flags...)...)
+	assert.Equal(t, "kernels for gfx90a", mustExec(t, nil, program))
 }
 
 func TestPrebuiltWithCMake(t *testing.T) {
@@ -60,12 +53,12 @@ func TestPrebuiltWithCMake(t *testing.T) {
 	configure := func(wanted string) []string {
 		return []string{"-S", prebuiltSources, "-B", build, "-DCMAKE_PREFIX_PATH=" + prefix, "-DWANTED=" + wanted}
 	}
-	mustExec(t, "cmake", configure("")...)
-	mustExec(t, "cmake", "--build", build)
-	assert.Equal(t, "kernels for gfx90a", mustExec(t, filepath.Join(build, "main")))
+	mustExec(t, nil, "cmake", configure("")...)
+	mustExec(t, nil, "cmake", "--build", build)
+	assert.Equal(t, "kernels for gfx90a", mustExec(t, nil, filepath.Join(build, "main")))
 
-	mustExec(t, "cmake", configure(moduleVersion(t)+";EXACT")...)
-	mustExec(t, "cmake", configure("0.0.1...99")...)
+	mustExec(t, nil, "cmake", configure(moduleVersion(t)+";EXACT")...)
+	mustExec(t, nil, "cmake", configure("0.0.1...99")...)
 	for _, wanted := range []string{"99", "0.0.1...0.0.2", "0.0.1...<" + moduleVersion(t)} {
 		output, err := exec.Command("cmake", configure(wanted)...).CombinedOutput()
 		assert.Error(t, err, wanted)

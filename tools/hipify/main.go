@@ -23,7 +23,7 @@ func main() {
 
 func run(args []string) error {
 	if len(args) < 4 || (len(args)-4)%3 != 0 {
-		return errors.New("usage: hipify PERL HIPIFY_PERL SOURCE OUTPUT [before|after OLD NEW]...")
+		return errors.New("usage: hipify PERL HIPIFY_PERL SOURCE OUTPUT [before|after OLD NEW ...]")
 	}
 	perl, script, source, output := args[0], args[1], args[2], args[3]
 	scriptText, err := os.ReadFile(script)

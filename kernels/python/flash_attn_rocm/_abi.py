@@ -1,7 +1,7 @@
 """The structs and constants of rocm_flash_attention.h."""
 
-from collections.abc import Iterator
 import ctypes
+from collections.abc import Iterator
 from ctypes import Structure, c_char_p, c_double, c_float, c_int32, c_int64, c_uint64, c_void_p
 from typing import Any
 

@@ -26,12 +26,12 @@ class _Attention(torch.autograd.Function):  # type: ignore[misc]
     def forward(ctx: Any, q: Tensor, k: Tensor, v: Tensor, call: _Call) -> Tensor:
         scores, rest = (call.dropout_p, call.scale), (*call.mask, 0.0, False, None)
         if call.varlen is None:
-            results = _forward.fwd(q, k, v, None, None, *scores, *rest, params=call.params)
+            batch = (q, k, v, None, None, *scores, *rest)
+            results = _forward.fwd(*batch, params=call.params)
         else:
             lengths = (*call.varlen[:2], None, None, None, None, *call.varlen[2:])
-            results = _forward.varlen_fwd(
-                q, k, v, None, *lengths, *scores, False, *rest, params=call.params
-            )
+            packed = (q, k, v, None, *lengths, *scores, False, *rest)
+            results = _forward.varlen_fwd(*packed, params=call.params)
         out, lse, _, rng_state = results
         ctx.save_for_backward(q, k, v, out, lse, rng_state)
         ctx.call = call
@@ -47,12 +47,12 @@ class _Attention(torch.autograd.Function):  # type: ignore[misc]
         scores = (call.dropout_p, call.scale)
         rest = (*call.mask, 0.0, call.deterministic, None, rng_state)
         if call.varlen is None:
-            results = _backward.bwd(*tensors, None, *scores, *rest, params=call.params)
+            batch = (*tensors, None, *scores, *rest)
+            results = _backward.bwd(*batch, params=call.params)
         else:
             lengths = (*call.varlen[:2], None, *call.varlen[2:])
-            results = _backward.varlen_bwd(
-                *tensors, *lengths, *scores, False, *rest, params=call.params
-            )
+            packed = (*tensors, *lengths, *scores, False, *rest)
+            results = _backward.varlen_bwd(*packed, params=call.params)
         return (*results[:3], None)
 
 
