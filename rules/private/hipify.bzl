@@ -53,7 +53,7 @@ def _translate(ctx, file, replacements = []):
         inputs = depset([file], transitive = [tools.files]),
         outputs = [output],
         mnemonic = "Hipify",
-        progress_message = "Translating %{input} to HIP",
+        progress_message = "Translating CUDA to %{output}",
         toolchain = None,
     )
     return output

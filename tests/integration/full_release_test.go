@@ -75,7 +75,7 @@ git init -q; git add -A; git -c user.name=test -c user.email=test@example.com co
 
 // It needs the host's go and g++.
 func TestOwnToolchains(t *testing.T) {
-	const oldestGo = "go1.24.12"
+	const oldestGo = "go1.25.0"
 	m := newModule(t, `bazel_dep(name = "rules_cc", version = "0.1.5")
 bazel_dep(name = "rules_go", version = "0.62.0")
 use_extension("@rules_go//go:extensions.bzl", "go_sdk").host()`, map[string]string{

@@ -8,14 +8,19 @@ import (
 )
 
 // correctedHeaders mends what hipify-perl gives: it leaves out the libraries' folders, has no name
-// for some headers, and misses others.
+// for some headers, misses others, and takes some for the functions of their names.
 var correctedHeaders = map[string]string{
-	"":            "hip/hip_runtime.h",
-	"cuda_bf16.h": "hip/hip_bf16.h",
-	"hipblas.h":   "hipblas/hipblas.h",
-	"hipblaslt.h": "hipblaslt/hipblaslt.h",
-	"hipsolver.h": "hipsolver/hipsolver.h",
-	"hipsparse.h": "hipsparse/hipsparse.h",
+	"":                   "hip/hip_runtime.h",
+	"cuda_bf16.h":        "hip/hip_bf16.h",
+	"hipblas.h":          "hipblas/hipblas.h",
+	"hipblaslt.h":        "hipblaslt/hipblaslt.h",
+	"hiprand.h":          "hiprand/hiprand.h",
+	"hiprand_discrete.h": "hiprand/hiprand_kernel.h",
+	"hiprand_normal.h":   "hiprand/hiprand_kernel.h",
+	"hiprand_poisson.h":  "hiprand/hiprand_kernel.h",
+	"hiprand_uniform.h":  "hiprand/hiprand_kernel.h",
+	"hipsolver.h":        "hipsolver/hipsolver.h",
+	"hipsparse.h":        "hipsparse/hipsparse.h",
 }
 
 // fixIncludes sets each include of hip from what it was in cuda.

@@ -31,6 +31,8 @@ func TestEachLineKeepsItsNumber(t *testing.T) {
 	for _, line := range [][2]string{
 		{"#include <cuda_runtime.h>", "#include <hip/hip_runtime.h>"},
 		{"#include <cublas_v2.h>", "#include <hipblas/hipblas.h>"},
+		{"#include <curand.h>", "#include <hiprand/hiprand.h>"},
+		{"#include <curand_normal.h>", "#include <hiprand/hiprand_kernel.h>"},
 		{"#include <curand_kernel.h>", "#include <hiprand/hiprand_kernel.h>"},
 		{"#include <cuda_bf16.h>", "#include <hip/hip_bf16.h>"},
 		{`#include "device_launch_parameters.h"`, `#include "hip/hip_runtime.h"`},
