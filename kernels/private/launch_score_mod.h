@@ -25,7 +25,7 @@ struct Arguments {
 
 // CK's scores are in base-2 units. A modifier sees natural ones, unless it only adds to them.
 template <typename Modifier>
-struct Encoding {
+struct Encoding : SubtractsInPairs {
   int batch_idx, head_idx;
   Modifier modifier{*(const Params*)__builtin_amdgcn_kernarg_segment_ptr()};
 
@@ -76,8 +76,8 @@ struct Forward : Pipeline {
     const ck_tile::identity same;
     return Pipeline::operator()(q, same, k, same, v, same, bias, same, random, lse, same,
                                 ScaleInPairs{UsersEncoding::Scale(scale)}, same, same, mask,
-                                UsersEncoding{block.batch_idx, block.qo_head_idx}, /*scale=*/1.0f,
-                                variant, variant_params, block, lds, dropout);
+                                UsersEncoding{{}, block.batch_idx, block.qo_head_idx},
+                                /*scale=*/1.0f, variant, variant_params, block, lds, dropout);
   }
 };
 
@@ -92,7 +92,7 @@ struct Backward : Pipeline {
                              float scale, Rest&&... rest) const {
     const int batch_idx = blockIdx.z, head_idx = blockIdx.y;  // As in the kernel's GetTileIndex.
     return Pipeline::operator()(q, k, v, bias, random, dout, lse, d, dq, dbias, mask,
-                                UsersEncoding{batch_idx, head_idx}, raw_scale,
+                                UsersEncoding{{}, batch_idx, head_idx}, raw_scale,
                                 UsersEncoding::Scale(scale), std::forward<Rest>(rest)...);
   }
 };

@@ -27,6 +27,23 @@ __device__ Tile tile_elementwise_in(const ScaleInPairs& by, const Tile& tile) {
   return scaled;
 }
 
+struct SubtractsInPairs {
+  // forward_pairs.patch calls this.
+  template <typename Tile>
+  __device__ static Tile exp2_of_difference(const Tile& scores, Tile maxima) {
+    const auto& from = scores.get_thread_buffer();
+    auto& values = maxima.get_thread_buffer();
+#pragma unroll
+    for (int i = 0; i < Tile::get_thread_buffer_size(); i += 2) {
+      const ck_tile::fp32x2_t pair =
+          ck_tile::fp32x2_t{from[i], from[i + 1]} + ck_tile::fp32x2_t{-values[i], -values[i + 1]};
+      values(i) = ck_tile::exp2(pair.x);
+      values(i + 1) = ck_tile::exp2(pair.y);
+    }
+    return maxima;
+  }
+};
+
 // CK's mask, but for the rows past the last query, which the forward pass never stores.
 struct ForwardMask : ck_tile::SimplifiedGenericAttentionMask<true> {
   __host__ __device__ ForwardMask(int y, int x, int queries, int keys)

@@ -29,7 +29,11 @@ BATCHES = attr.label(default = "//kernels/private:batches", providers = [Batches
 # For each side, the extension of its outputs and the arguments of its compiles.
 _SIDES = {"host": ("o", {"mode": "host"})} | {arch: ("hsaco", {"archs": [arch], "memory_gb": 2, "mode": "device"}) for arch in ARCHS}
 
-_SLOPE_HEADERS = ["ck_tile/ops/fmha/pipeline/block_fmha_bwd_dq_dk_dv_pipeline_kr_ktr_vr" + suffix for suffix in [".hpp", "_iglp.hpp"]]
+# For each direction, the headers that its patch for score modifiers changes.
+_SCORE_MOD_HEADERS = {
+    "bwd": ["ck_tile/ops/fmha/pipeline/block_fmha_bwd_dq_dk_dv_pipeline_kr_ktr_vr" + suffix for suffix in [".hpp", "_iglp.hpp"]],
+    "fwd": ["ck_tile/ops/fmha/pipeline/block_fmha_pipeline_qr_ks_vs_async.hpp"],
+}
 
 def _precompile(ctx, side, name, src, headers, copts):
     """Returns the arguments and the inputs of a compile that starts from `src`, precompiled."""
@@ -65,38 +69,41 @@ def _compile_all(ctx, keys, header_of, copts = [], inputs = depset()):
         host_objects = {key: outputs[key, "host"] for key in keys},
     )
 
-def _patch_for_slopes(ctx):
-    """This patch is no part of the pin, so that it is in no other kernel's cache key or package."""
-    patched = []
-    for name in _SLOPE_HEADERS:
+def _patch_for_score_mod(ctx, direction, patch):
+    """These patches are no part of the pin, so that they are in no other kernel's cache key or package."""
+    names, patched = _SCORE_MOD_HEADERS[direction], []
+    for name in names:
         original = [file for file in ctx.files._patched_ck_headers + ctx.files._ck_headers if file.path.endswith("/" + name)][:1]
-        patched.append(ctx.actions.declare_file("{}/slopes/{}".format(ctx.label.name, name)))
+        patched.append(ctx.actions.declare_file("{}/score_mod/{}".format(ctx.label.name, name)))
         ctx.actions.run(
             executable = ctx.executable._fmha,
-            arguments = [ctx.actions.args().add_all(["patch", ctx.file._slope_patch] + original + patched[-1:])],
-            inputs = [ctx.file._slope_patch] + original,
+            arguments = [ctx.actions.args().add_all(["patch", patch] + original + patched[-1:])],
+            inputs = [patch] + original,
             outputs = patched[-1:],
             mnemonic = "FmhaPatch",
             toolchain = None,
         )
-    return patched, "-isystem" + patched[0].path.removesuffix(_SLOPE_HEADERS[0])
+    return struct(files = patched, include = "-isystem" + patched[0].path.removesuffix(names[0]))
 
 def _flash_attention_batches_impl(ctx):
     sources = ctx.attr.sources[BatchSourcesInfo]
     ck_headers = [ctx.attr._ck_headers[DefaultInfo].files, ctx.attr._patched_ck_headers[DefaultInfo].files]
     launchers = {"bwd": ctx.file.backward_launcher, "fwd": ctx.file.forward_launcher}
     headers = {name: depset([launcher] + ctx.files.hdrs, transitive = ck_headers) for name, launcher in launchers.items()}
-    slope_headers, slope_include = _patch_for_slopes(ctx)
+    for_score_mod = {
+        "bwd": _patch_for_score_mod(ctx, "bwd", ctx.file._backward_patch),
+        "fwd": _patch_for_score_mod(ctx, "fwd", ctx.file._forward_patch),
+    }
     precompiled, starts = {}, {}
     for side, (_, arguments) in _SIDES.items():
         copts = ["-isystem{}/patched".format(ctx.attr._patched_ck_headers.label.workspace_root)] + ck_flags(ctx, arguments["mode"])
 
-        # The host never instantiates a kernel's body, so it has no use for seeds or the patch.
+        # The host never instantiates a kernel's body, so it has no use for seeds or those patches.
         for name, src in (launchers | ({} if side == "host" else sources.seeds)).items():
             precompiled[name, side] = _precompile(ctx, side, name, src, headers[_direction(name)], copts)
-        starts |= {(name, side): precompiled[name, side] for name in launchers}
-        if side != "host":
-            starts["bwd", side] = _precompile(ctx, side, "bwd_slopes", launchers["bwd"], depset(slope_headers, transitive = [headers["bwd"]]), [slope_include] + copts)
+        for name, patched in for_score_mod.items():
+            inputs = depset(patched.files, transitive = [headers[name]])
+            starts[name, side] = precompiled[name, side] if side == "host" else _precompile(ctx, side, name + "_score_mod", launchers[name], inputs, [patched.include] + copts)
     keys = [key for key in sources.sources if not has_score_mod(key)]
     return [
         _compile_all(ctx, keys, lambda key, side: precompiled.get((seed_key(key), side)) or precompiled[_direction(key), side]),
@@ -128,10 +135,11 @@ flash_attention_batches = rule(
         "forward_launcher": attr.label(allow_single_file = True, doc = "The header that all other batches include."),
         "hdrs": attr.label_list(allow_files = True, doc = "What those two include, besides CK."),
         "sources": attr.label(providers = [BatchSourcesInfo]),
+        "_backward_patch": attr.label(default = "//third_party/flash_attention:score_mod/backward_slope.patch", allow_single_file = True),
         "_ck_headers": CK_HEADERS,
         "_fmha": FMHA_TOOL,
+        "_forward_patch": attr.label(default = "//third_party/flash_attention:score_mod/forward_pairs.patch", allow_single_file = True),
         "_patched_ck_headers": attr.label(default = "@flash_attention//:patched_ck_headers"),
-        "_slope_patch": attr.label(default = "//third_party/flash_attention:score_mod/backward_slope.patch", allow_single_file = True),
     },
     cfg = _default_mode,
     toolchains = [HIP_TOOLCHAIN_TYPE],

@@ -65,7 +65,7 @@ func patchHeader(patchPath, original, output string) error {
 		}
 		patched, err := hunks.Apply(file, string(text))
 		if err != nil {
-			return fmt.Errorf("%s does not fit the pinned flash-attention: %s %w. With this pin, no score modifier or soft cap has a backward pass", patchPath, file.NewName, err)
+			return fmt.Errorf("%s does not fit the pinned flash-attention: %s %w. Score modifiers, and the backward pass of the soft cap, need a pin that it fits", patchPath, file.NewName, err)
 		}
 		return os.WriteFile(output, []byte(patched), outputMode)
 	}
