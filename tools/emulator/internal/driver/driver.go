@@ -9,10 +9,12 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/heap"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/queue"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/signal"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/protocol"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
 type message = protocol.Message
@@ -35,6 +37,7 @@ func (s status) Error() string { return fmt.Sprintf("HSA status %#x", uint64(s))
 type Driver struct {
 	*queue.Engine
 	program     *Program
+	checks      []check.Check
 	devices     []*device
 	executables map[uint64]*executable
 	queues      map[uint64]*queue.Queue
@@ -144,7 +147,7 @@ func (d *Driver) handle(code uint64, w [4]uint64, payload []byte) (message, erro
 		return message{}, nil
 
 	case protocol.AllocateSignals:
-		return word(address(d.Heap.Shared(0, w[0], "the runtime's signals")))
+		return word(address(d.Heap.ForRuntime(w[0], "the runtime's signals")))
 	case protocol.CreateQueue:
 		return word(d.createQueue(agent(w[0]), w[1], uint32(w[2])))
 	case protocol.DestroyQueue:
@@ -174,11 +177,12 @@ func (d *Driver) start(w [4]uint64, files []string) (message, error) {
 	}
 	memory := heap.New(heap.Layout{Arena: arena, ArenaAddress: w[1], DeviceSize: w[2], DeviceAddress: w[3]}, capacities)
 	memory.Space.Program = d.program
-	changes, err := memory.Shared(0, heap.PageSize, "the emulator's own page")
+	changes, err := memory.ForRuntime(heap.PageSize, "the emulator's own page")
 	if err != nil {
 		return message{}, err
 	}
 	board := signal.NewBoard(queue.Record[protocol.Changes](changes.Storage.Bytes(0, changes.Size)))
+	d.checks = newChecks(printer{}, func(report.Kind) bool { return os.Getenv("RULES_ROCM_EMULATOR_CHECKS") != "none" })
 	d.Engine = &queue.Engine{Heap: memory, Board: board, Budget: settings.budget, Fail: d.program.End}
 	return message{Words: [4]uint64{uint64(1 + len(d.devices)), changes.Address}}, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/loader"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/queue"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/protocol"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 	"github.com/rules-rocm/rules_rocm/tools/internal/binary/codeobject"
 )
 
@@ -32,7 +33,7 @@ func (d *Driver) load(e *executable, a agent, code []byte) (message, error) {
 	}
 	object, err := codeobject.Select(code, d.devices[a.device()].target)
 	if err == nil {
-		e.module, err = loader.Load(d.Heap, object, a.device(), e.variables)
+		e.module, err = loader.Load(d.Heap, object, a.device(), e.variables, d.checks)
 	}
 	if err != nil {
 		return message{}, explained(invalidCodeObject, err)
@@ -52,7 +53,7 @@ func (d *Driver) load(e *executable, a agent, code []byte) (message, error) {
 			if k.DynamicStack {
 				r.DynamicStack = 1
 			}
-			d.Kernels.Store(symbol.Value, &queue.Kernel{Name: k.Name, Code: e.module.Code})
+			d.Kernels.Store(symbol.Value, &queue.Kernel{Kernel: report.Kernel{Name: k.Name, Object: e.module.Code.Object()}, Code: e.module.Code})
 		}
 	}
 	reply, err := encoded(records)

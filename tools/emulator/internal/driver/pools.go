@@ -96,7 +96,7 @@ func (d *Driver) allocate(p pool, size uint64) (uint64, error) {
 	case p.agent() != cpu:
 		block, err = d.Heap.OnDevice(p.agent().device(), size, "a device allocation")
 	case p.flags()&forArguments != 0:
-		block, err = d.Heap.Shared(0, size, "the arguments of kernels")
+		block, err = d.Heap.ForRuntime(size, "the arguments of kernels")
 	default:
 		// It gets no NaN, since the runtime counts on zeros in its own.
 		block, err = d.Heap.Shared(0, size, "a pinned host allocation")

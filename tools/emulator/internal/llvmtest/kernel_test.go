@@ -6,8 +6,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/launch"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/space"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
 var processors = []string{"gfx90a", "gfx942"}
@@ -29,6 +31,7 @@ type kernel struct {
 	workgroups, items uint32
 	budget            uint64
 	sramecc           bool
+	checks            []check.Check
 }
 
 func imageOf(code []byte) []byte {
@@ -52,7 +55,7 @@ func (k kernel) runCode(t *testing.T, code []byte) ([]uint32, launch.Stats, erro
 	require.NoError(t, space.Map(codeAddress, image, "the code"))
 	require.NoError(t, space.Map(dataAddress, data, "the data"))
 	stats, err := launch.Run(launch.Launch{
-		Memory: space, Code: launch.NewCode(k.processor, codeAddress, image), KernelName: "example",
+		Memory: space, Code: launch.NewCode(k.processor, codeAddress, image, nil, k.checks), Kernel: &report.Kernel{Name: "example"},
 		Descriptor: codeAddress, Kernarg: dataAddress, Budget: k.budget, Device: &launch.Device{SRAMECC: k.sramecc, Interrupt: func() {}},
 		Workgroups: [3]uint32{max(k.workgroups, 1), 1, 1}, WorkgroupSize: [3]uint32{max(k.items, 64), 1, 1},
 	})

@@ -74,3 +74,24 @@ func In(memory []byte) *Vector { return (*Vector)(unsafe.Pointer((*[4 * Lanes]by
 func Permute(d, from, offsets *Vector) {
 	run(kernels[gatherWords], unsafe.Pointer(d), unsafe.Pointer(offsets), unsafe.Pointer(from), nil, math.MaxUint64, 0)
 }
+
+// Steps returns the lanes whose offset is size more than that of the lane before, and those whose
+// offset is the same as that. The last word of offsets may hold anything.
+func Steps(offsets *[Lanes + 1]uint32, size uint32) (follows, repeats uint64) {
+	this, next := (*Vector)(offsets[:]), (*Vector)(offsets[1:])
+	if !Available() {
+		for lane := range Lanes - 1 {
+			switch next[lane] - this[lane] {
+			case size:
+				follows |= 2 << lane
+			case 0:
+				repeats |= 2 << lane
+			}
+		}
+		return follows, repeats
+	}
+	var ends Vector
+	ends.Fill(size)
+	kernels[Add].Run(&ends, &ends, this, nil, 0, 0)
+	return kernels[Equal].Run(nil, &ends, next, nil, 0, 0) << 1, kernels[Equal].Run(nil, this, next, nil, 0, 0) << 1
+}

@@ -56,25 +56,38 @@ func (d *descriptor) inRange(indexed bool, index, end uint64) bool {
 // zeros is what loads out of range read. It never changes.
 var zeros [16]byte
 
-func (t *transfer) buffer(w *wave.Wave, in *isa.Inst) {
-	d := readDescriptor(w, &in.Base)
+// isRaw tells whether an instruction sees the buffer as a plain array of bytes.
+func (d *descriptor) isRaw(in *isa.Inst) bool { return !d.swizzled && !d.addsLane && !in.IdxEn }
+
+// isByLane tells whether an instruction sees the buffer as scratch memory is laid out.
+func (d *descriptor) isByLane(w *wave.Wave, in *isa.Inst) bool {
+	return d.swizzled && d.addsLane && d.indexStride == uint64(w.Lanes()) && !in.IdxEn
+}
+
+func bufferAddress(w *wave.Wave, in *isa.Inst) (d descriptor, indices, offsets *wave.Vector) {
+	d = readDescriptor(w, &in.Base)
 	d.scalarOffset = uint64(uint32(w.Scalar(&in.ScalarOffset)))
 	if d.format == 0 && !d.addsLane { // a buffer without a format is unbound
 		d.records = 0
 	}
-	indices, offsets := &atStart, &atStart
+	indices, offsets = &atStart, &atStart
 	if in.IdxEn {
 		indices = w.Register(&in.Address, 0)
 	}
 	if in.OffEn {
 		offsets = w.Register(&in.Address, int(in.Address.Dwords)-1)
 	}
+	return d, indices, offsets
+}
+
+func (t *transfer) buffer(w *wave.Wave, in *isa.Inst) {
+	d, indices, offsets := bufferAddress(w, in)
 	mask := w.Exec()
 	switch {
 	case mask == 0:
-	case !d.swizzled && !d.addsLane && !in.IdxEn:
+	case d.isRaw(in):
 		mask = t.rawLanes(w, &d, offsets, uint32(in.Offset))
-	case d.swizzled && d.addsLane && d.indexStride == uint64(w.Lanes()) && !in.IdxEn && (d.base+d.scalarOffset)%4 == 0:
+	case d.isByLane(w, in) && (d.base+d.scalarOffset)%4 == 0:
 		offset, same := sameIn(offsets, mask)
 		if same && t.sameSlot(w, d.address(0, uint64(offset+uint32(in.Offset)))-wave.ScratchBase) {
 			return

@@ -24,18 +24,21 @@ func (t *transfer) inAperture(w *wave.Wave, high uint32, at simd.Offsets, immedi
 	return high == wave.SharedAperture && t.withinLDS(w, at, immediate)
 }
 
+// flatAddress returns what adds up to the lanes' addresses.
+func flatAddress(w *wave.Wave, in *isa.Inst) (base uint64, low, high *wave.Vector) {
+	if in.Base.Present() {
+		return uint64(in.Offset) + w.Pair(in.Base.Code), w.Register(&in.Address, 0), &atStart
+	}
+	return uint64(in.Offset), w.Register(&in.Address, 0), w.Register(&in.Address, 1)
+}
+
 // flat runs a flat or global instruction. Only the first can reach LDS and scratch memory.
 func (t *transfer) flat(w *wave.Wave, in *isa.Inst) {
 	mask := w.Exec()
 	if mask == 0 {
 		return
 	}
-	base, low, high := uint64(in.Offset), w.Register(&in.Address, 0), &atStart
-	if in.Base.Present() {
-		base += w.Pair(in.Base.Code)
-	} else {
-		high = w.Register(&in.Address, 1)
-	}
+	base, low, high := flatAddress(w, in)
 	if t.mayBeRow(w, low) && simd.Consecutive(low, high) {
 		if memory := w.Memory.Bytes(base+uint64(high[0])<<32+uint64(low[0]), rowSize); memory != nil {
 			t.moveRow(w, memory)

@@ -8,6 +8,10 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/simd"
 )
 
+func reachesLDS(in *isa.Inst) bool {
+	return in.Name != "ds_nop" && in.Name != "ds_swizzle_b32" && !strings.HasSuffix(in.Name, "permute_b32")
+}
+
 func bindLDS(in *isa.Inst) wave.Op {
 	switch {
 	case in.GDS:
@@ -40,12 +44,17 @@ func bindLDS(in *isa.Inst) wave.Op {
 	}
 }
 
-func bindTwoAddresses(in *isa.Inst, t *transfer) wave.Op {
-	unit := uint32(t.size)
+func twoOffsets(in *isa.Inst, size uint64) (first, second uint32) {
+	unit := uint32(size)
 	if strings.Contains(in.Name, "st64") {
 		unit *= 64
 	}
-	address, first, second := in.Address.VectorIndex(), uint32(in.Offset&0xff)*unit, uint32(in.Offset>>8)*unit
+	return uint32(in.Offset&0xff) * unit, uint32(in.Offset>>8) * unit
+}
+
+func bindTwoAddresses(in *isa.Inst, t *transfer) wave.Op {
+	address := in.Address.VectorIndex()
+	first, second := twoOffsets(in, t.size)
 	other, both := *t, *t
 	other.dst, other.data = t.dst+int(t.size/4), t.data2
 	both.size *= 2

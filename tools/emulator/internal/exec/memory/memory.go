@@ -16,7 +16,7 @@ var le = binary.LittleEndian
 // Bind returns the code of an instruction, or nil if it is not emulated.
 func Bind(in *isa.Inst) wave.Op {
 	switch {
-	case strings.HasPrefix(in.Name, "s_dcache_"), in.Family == isa.MUBUF && !in.Base.Present():
+	case isCacheControl(in):
 		return fence
 	case in.Family == isa.SMEM:
 		return bindScalar(in)
@@ -33,6 +33,10 @@ func Bind(in *isa.Inst) wave.Op {
 		return func(w *wave.Wave) { t.scratch(w, in) }
 	}
 	return func(w *wave.Wave) { t.flat(w, in) }
+}
+
+func isCacheControl(in *isa.Inst) bool {
+	return strings.HasPrefix(in.Name, "s_dcache_") || in.Family == isa.MUBUF && !in.Base.Present()
 }
 
 var fences atomic.Uint32

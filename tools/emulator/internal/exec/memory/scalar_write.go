@@ -7,7 +7,7 @@ import (
 
 // bindScalarWrite binds a store or an atomic as a vector one, for which it borrows lane 0 of the first
 // vector registers.
-func bindScalarWrite(in *isa.Inst, addressOf func(*wave.Wave) uint64) wave.Op {
+func bindScalarWrite(in *isa.Inst) wave.Op {
 	borrowed := *in
 	borrowed.Dst.Code, borrowed.Data[0].Code = isa.VGPR0, isa.VGPR0
 	t := newTransfer(&borrowed)
@@ -20,7 +20,7 @@ func bindScalarWrite(in *isa.Inst, addressOf func(*wave.Wave) uint64) wave.Op {
 		for i, word := range w.S[in.Data[0].Code:][:in.Data[0].Dwords] {
 			saved[i], w.V[i][0] = w.V[i][0], word
 		}
-		if address := addressOf(w); !t.inProgram(w, address, &atStart, 1) {
+		if address := scalarAddress(w, in); !t.inProgram(w, address, &atStart, 1) {
 			t.moveLane(w, deviceBytes(w, wave.NoLane, address, t.size, verb), 0)
 		}
 		for i := range isa.Code(in.Dst.Dwords) {

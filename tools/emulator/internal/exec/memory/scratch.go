@@ -6,14 +6,20 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/simd"
 )
 
-func (t *transfer) scratch(w *wave.Wave, in *isa.Inst) {
-	base, offsets, mask := uint32(in.Offset), &atStart, w.Exec()
+func scratchOffsets(w *wave.Wave, in *isa.Inst) (base uint32, offsets *wave.Vector) {
+	base, offsets = uint32(in.Offset), &atStart
 	if in.Base.Present() {
 		base += uint32(w.Scalar(&in.Base))
 	}
 	if in.Address.Present() {
 		offsets = w.Register(&in.Address, 0)
 	}
+	return base, offsets
+}
+
+func (t *transfer) scratch(w *wave.Wave, in *isa.Inst) {
+	base, offsets := scratchOffsets(w, in)
+	mask := w.Exec()
 	if offset, same := sameIn(offsets, mask); same && t.sameSlot(w, slotOf(w, base+offset)) {
 		return
 	}

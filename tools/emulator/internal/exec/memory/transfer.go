@@ -130,8 +130,10 @@ func (t *transfer) move(w *wave.Wave, memory []byte, at simd.Offsets) {
 	}
 }
 
+func (t *transfer) ldsStart(w *wave.Wave) uint32 { return w.S[isa.M0]&0xffff + t.ldsOffset }
+
 func (t *transfer) fillLDS(w *wave.Wave, loaded *wave.Vector, mask uint64) {
-	start, size := w.S[isa.M0]&0xffff+t.ldsOffset, 4*w.Lanes()
+	start, size := t.ldsStart(w), 4*w.Lanes()
 	if mask == w.AllLanes() && int(start)+size <= len(w.LDS) {
 		copy(w.LDS[start:], bytesOf(loaded)[:size])
 		return

@@ -118,6 +118,15 @@ func (h *Heap) Shared(address, size uint64, name string) (*Block, error) {
 	return h.add(&Block{Region: space.Region{Address: address, Size: size, Name: name, Storage: storage}, Device: Host, ArenaOffset: offset, taken: taken})
 }
 
+// ForRuntime allocates shared memory that holds none of the program's data.
+func (h *Heap) ForRuntime(size uint64, name string) (*Block, error) {
+	b, err := h.Shared(0, size, name)
+	if err == nil {
+		b.OfRuntime = true
+	}
+	return b, err
+}
+
 // Poison fills the start of a shared block with NaN.
 func (b *Block) Poison() { space.Poison(b.Storage.Bytes(0, min(b.Size, poisonedOnHost))) }
 

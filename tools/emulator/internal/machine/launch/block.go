@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
@@ -22,6 +23,8 @@ type block struct {
 	// none outstanding then needs no scoreboard, and runs only work.
 	settled bool
 	work    []action
+
+	observed check.Block
 }
 
 func blockOf(steps []step) *block {
@@ -91,7 +94,7 @@ func (c *Code) newBlock(start uint64) *block {
 			break
 		}
 	}
-	b := blockOf(steps)
+	b := c.prepare(blockOf(steps))
 	c.blocks[(start-c.base)/4].Store(b)
 	return b
 }
@@ -117,7 +120,7 @@ func (c *Code) withIndex(s *step, m0 uint32) *block {
 	}
 	moved, _ := bind(&in) // other registers make no difference to that
 	moved.pc = s.pc
-	b := blockOf([]step{moved})
+	b := c.prepare(blockOf([]step{moved}))
 	c.indexed.Store(key, b)
 	return b
 }

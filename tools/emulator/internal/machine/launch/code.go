@@ -5,14 +5,18 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
 // Code is a loaded code object. Each block is decoded when a wave first reaches it.
 type Code struct {
 	gpu     *gpu.GPU
 	err     error
+	object  *report.Object
+	checks  []check.Check
 	base    uint64
 	image   []byte
 	blocks  []atomic.Pointer[block] // one for each dword
@@ -20,13 +24,19 @@ type Code struct {
 }
 
 // NewCode prepares a relocated code object, already mapped at base, for running.
-func NewCode(processor string, base uint64, image []byte) *Code {
-	c := &Code{base: base, image: image, blocks: make([]atomic.Pointer[block], len(image)/4)}
+func NewCode(processor string, base uint64, image []byte, object *report.Object, checks []check.Check) *Code {
+	c := &Code{object: object, checks: checks, base: base, image: image, blocks: make([]atomic.Pointer[block], len(image)/4)}
 	if c.gpu = gpu.Find(processor); c.gpu == nil {
 		c.err = fmt.Errorf("the emulator runs %s, not %s", gpu.Names(), processor)
 	}
 	return c
 }
+
+// Object is what reports know of the code.
+func (c *Code) Object() *report.Object { return c.object }
+
+// Decode takes an address in the code object.
+func (c *Code) Decode(pc uint64) (*isa.Inst, error) { return c.decode(c.base + pc) }
 
 func (c *Code) decode(pc uint64) (*isa.Inst, error) {
 	if offset := pc - c.base; offset/4 < uint64(len(c.blocks)) && offset%4 == 0 {

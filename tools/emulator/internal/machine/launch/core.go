@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/access"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/space"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
@@ -19,7 +21,7 @@ const (
 
 // slot holds a wave of the workgroup that a core runs.
 type slot struct {
-	wave.Wave
+	check.Wave
 	scoreboard
 	status  status
 	mayPoll bool   // it has reached memory since it last slept
@@ -36,8 +38,12 @@ type core struct {
 	stats        Stats
 	pausesInARow int
 
+	observers    check.Observers
+	accesses     access.List
+	waitingWaves []*check.Wave
+
 	// Where it is, for reports.
-	workgroup [3]uint32
+	workgroup check.Workgroup
 	wave      int
 	pc        uint64
 }
@@ -48,6 +54,7 @@ var idleCores = sync.Pool{New: func() any { return new(core) }}
 func (g *grid) work() {
 	c := idleCores.Get().(*core)
 	c.grid, c.memory, c.stats = g, g.Memory.Cursor(g.Device.Index), Stats{}
+	c.observers.Reset(g.watches)
 	defer func() {
 		if thrown := recover(); thrown != nil {
 			c.report(thrown)
@@ -59,13 +66,16 @@ func (g *grid) work() {
 		if index >= g.workgroups {
 			break
 		}
-		c.workgroup = coordinates(index, g.Workgroups)
-		c.kernel = g.shapeOf(c.workgroup)
+		c.workgroup = check.Workgroup{Launch: &g.observed, ID: check.Coordinates(index, g.Workgroups), Index: index, Waves: c.workgroup.Waves[:0]}
+		c.kernel = g.shapeOf(c.workgroup.ID)
 		c.runWorkgroup()
 	}
 }
 
 func (c *core) leave() {
+	for _, o := range c.observers.All {
+		o.Close()
+	}
 	c.resume()
 	g := c.grid
 	g.mutex.Lock()
@@ -80,7 +90,7 @@ func (c *core) report(thrown any) {
 	if !ok {
 		panic(thrown)
 	}
-	fault := &Fault{Failure: *failure, Kernel: c.KernelName, PC: c.pc - c.Code.base, Workgroup: c.workgroup, Wave: c.wave}
+	fault := &Fault{Failure: *failure, Kernel: c.Kernel.Name, PC: c.pc - c.Code.base, Workgroup: c.workgroup.ID, Wave: c.wave}
 	if in, err := c.Code.decode(c.pc); err == nil {
 		fault.Instruction = in.String()
 	}
@@ -96,9 +106,14 @@ func (c *core) startWaves() []*slot {
 	lds := c.lds[:c.kernel.lds]
 	space.Poison(lds)
 	for i, s := range c.slots[:count] {
-		c.kernel.start(&s.Wave, c.workgroup, i)
+		c.kernel.start(&s.Wave.Wave, c.workgroup.ID, i)
 		s.Memory, s.LDS, s.SRAMECC, s.status, s.opening = c.memory, lds, c.Device.SRAMECC, running, 0
 		s.reset()
+		s.Group, s.Index, s.Traced = &c.workgroup, i, 0
+		c.workgroup.Waves = append(c.workgroup.Waves, &s.Wave)
+	}
+	for _, o := range c.observers.All {
+		o.StartWorkgroup(&c.workgroup)
 	}
 	c.stats.Waves += uint64(count)
 	return c.slots[:count]
@@ -121,13 +136,27 @@ func (c *core) runWorkgroup() {
 		}
 		c.resume()
 		if count[ended] == len(slots) {
+			for _, o := range c.observers.All {
+				o.EndWorkgroup()
+			}
 			return
 		}
-		for _, s := range slots {
-			if count[running] == 0 && s.status == atBarrier { // waves that have ended do not count
-				s.status = running
-			}
+		if count[running] == 0 {
+			c.openBarrier(slots)
 		}
+	}
+}
+
+// openBarrier does not count the waves that have ended.
+func (c *core) openBarrier(slots []*slot) {
+	c.waitingWaves = c.waitingWaves[:0]
+	for _, s := range slots {
+		if s.status == atBarrier {
+			s.status, c.waitingWaves = running, append(c.waitingWaves, &s.Wave)
+		}
+	}
+	for _, o := range c.observers.All {
+		o.Barrier(c.waitingWaves)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
 
@@ -54,7 +55,7 @@ func readKernel(l *Launch, size [3]uint32) (kernel, error) {
 	k.lanes = uint64(l.Code.gpu.Lanes)
 	k.workItemIDs = make([]wave.Vector, (items+k.lanes-1)/k.lanes)
 	for item := range items {
-		id := coordinates(item, size)
+		id := check.Coordinates(item, size)
 		for axis := range min(field(k.Rsrc2, 11, 2), 2) + 1 {
 			k.workItemIDs[item/k.lanes][item%k.lanes] |= id[axis] << (10 * axis)
 		}

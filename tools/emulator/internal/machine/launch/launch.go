@@ -9,7 +9,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/space"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
 // Unlimited is the budget of a kernel that may run for ever.
@@ -30,7 +32,8 @@ type Launch struct {
 	Device         *Device
 	Memory         *space.Space
 	Code           *Code
-	KernelName     string
+	Kernel         *report.Kernel
+	OfRuntime      bool   // as in check.Launch
 	Descriptor     uint64 // address of the kernel's .kd symbol
 	Kernarg        uint64 // address of the arguments, hidden ones included
 	DispatchPacket uint64 // address of the HSA packet
@@ -59,6 +62,9 @@ type grid struct {
 	fault      atomic.Pointer[Fault]
 	overdue    atomic.Bool
 
+	observed check.Launch
+	watches  []check.Watch
+
 	cores sync.WaitGroup
 	mutex sync.Mutex
 	// How many cores there are, how many of them only wait, and how often one has paused.
@@ -70,11 +76,18 @@ type grid struct {
 func Run(launch Launch) (Stats, error) {
 	g := &grid{Launch: launch, workgroups: product(launch.Workgroups)}
 	if err := g.readShapes(); err != nil {
-		return Stats{}, fmt.Errorf("cannot run %s: %w", launch.KernelName, err)
+		return Stats{}, fmt.Errorf("cannot run %s: %w", launch.Kernel.Name, err)
 	}
 	if g.Budget == 0 {
 		g.Budget = Unlimited
 		defer g.watch()()
+	}
+	g.observed = check.Launch{Kernel: g.Kernel, GPU: g.Code.gpu, OfRuntime: g.OfRuntime, Workgroups: g.Workgroups, Queue: g.Queue, Number: g.Number}
+	for _, each := range g.Code.checks {
+		if watch := each.Start(&g.observed); watch != nil {
+			g.watches = append(g.watches, watch)
+			defer watch.End()
+		}
 	}
 	cores := max(int(min(uint64(runtime.GOMAXPROCS(0)), g.workgroups)), 1)
 	g.live = cores
@@ -119,11 +132,3 @@ func (g *grid) shapeOf(workgroup [3]uint32) *kernel {
 }
 
 func product(size [3]uint32) uint64 { return uint64(size[0]) * uint64(size[1]) * uint64(size[2]) }
-
-// coordinates turns an index into x, y and z; x changes fastest.
-func coordinates(index uint64, size [3]uint32) (position [3]uint32) {
-	for i, extent := range size {
-		position[i], index = uint32(index%uint64(extent)), index/uint64(extent)
-	}
-	return position
-}

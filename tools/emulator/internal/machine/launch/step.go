@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/matrix"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/memory"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/scalar"
@@ -37,8 +38,12 @@ type step struct {
 	reads  []isa.Code // the registers whose loads may not have been waited for
 	inst   *isa.Inst
 	kind   kind
-	access access
+	access loadAccess
 	counts isa.WaitCounts
+
+	// These are there only with checks.
+	site   *check.Site
+	locate memory.Locator
 }
 
 // Emulates tells whether the emulator can run an instruction.

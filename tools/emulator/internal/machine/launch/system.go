@@ -42,6 +42,7 @@ func bindSystem(in *isa.Inst) systemOp {
 	case in.Name == "ds_gws_barrier":
 		return func(c *core, s *slot) status {
 			if s.opening == 0 {
+				c.observeGridBarrier(s, false)
 				s.opening = c.Device.barrier.arrive(count(s))
 			}
 			if !c.Device.barrier.hasOpened(s.opening) {
@@ -49,6 +50,7 @@ func bindSystem(in *isa.Inst) systemOp {
 				return asleep
 			}
 			s.opening = 0
+			c.observeGridBarrier(s, true)
 			return running
 		}
 	}

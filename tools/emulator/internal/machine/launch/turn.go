@@ -1,6 +1,8 @@
 package launch
 
 import (
+	"slices"
+
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
 
@@ -21,9 +23,12 @@ func (c *core) takeTurn(s *slot) status {
 		if b.accessesMemory {
 			s.mayPoll = true
 		}
-		if b.settled && !s.anyPending {
-			c.runSettled(&s.Wave, b.work)
-		} else {
+		switch {
+		case len(c.watches) > 0:
+			c.runObserved(s, b)
+		case b.settled && !s.anyPending:
+			c.runSettled(&s.Wave.Wave, b.work)
+		default:
 			c.runChecked(s, b.steps)
 		}
 		switch b.last {
@@ -61,22 +66,25 @@ func (c *core) runChecked(s *slot, steps []step) {
 	for i := range steps {
 		next := &steps[i]
 		c.pc = next.pc
-		if s.anyPending {
-			for _, register := range next.reads {
-				if s.pending(register) {
-					s.failEarlyRead(&s.Wave, c.Code, register)
-				}
+		if c.score(s, next); next.run != nil {
+			next.run(&s.Wave.Wave)
+		}
+	}
+}
+
+func (c *core) score(s *slot, next *step) {
+	if s.anyPending {
+		for _, register := range next.reads {
+			if s.pending(register) {
+				s.failEarlyRead(&s.Wave.Wave, c.Code, register)
 			}
 		}
-		switch next.kind {
-		case plain:
-			next.run(&s.Wave)
-		case memoryAccess:
-			s.issue(&s.Wave, next)
-			next.run(&s.Wave)
-		case wait:
-			s.wait(next.counts)
-		}
+	}
+	switch next.kind {
+	case memoryAccess:
+		s.issue(&s.Wave.Wave, next)
+	case wait:
+		s.wait(next.counts)
 	}
 }
 
@@ -87,9 +95,9 @@ func (c *core) unusualBlock(s *slot) *block {
 	if left == 0 {
 		wave.Fail(wave.FirstLane(s.Exec()), "a wave has passed its budget of %d instructions, so it may be in an endless loop", c.Budget)
 	}
-	b := c.Code.blockFor(&s.Wave)
+	b := c.Code.blockFor(&s.Wave.Wave)
 	if left < uint64(len(b.steps)) {
-		return blockOf(b.steps[:left])
+		return c.Code.prepare(blockOf(slices.Clone(b.steps[:left])))
 	}
 	return b
 }

@@ -25,15 +25,15 @@ type ticket struct {
 	queue  queue
 }
 
-// access is what the scoreboard needs to know of a memory instruction.
-type access struct {
+// loadAccess is what the scoreboard needs to know of a memory instruction.
+type loadAccess struct {
 	first  isa.Code // of the registers that it loads
 	dwords uint8
 	queue  queue // noQueue if the address decides
 }
 
-func accessOf(in *isa.Inst) access {
-	a := access{in.Dst.Code, in.Dst.Dwords, vectorQueue}
+func accessOf(in *isa.Inst) loadAccess {
+	a := loadAccess{in.Dst.Code, in.Dst.Dwords, vectorQueue}
 	switch in.Family {
 	case isa.SMEM:
 		a.queue = scalarQueue

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/heap"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/launch"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 	"github.com/rules-rocm/rules_rocm/tools/internal/binary/codeobject"
 )
 
@@ -38,7 +40,7 @@ type image struct {
 
 // Load places and relocates a code object for one device. outside holds the addresses of the
 // variables that it may leave undefined.
-func Load(memory *heap.Heap, object *codeobject.CodeObject, device int, outside map[string]uint64) (*Module, error) {
+func Load(memory *heap.Heap, object *codeobject.CodeObject, device int, outside map[string]uint64, checks []check.Check) (*Module, error) {
 	file, err := elf.NewFile(bytes.NewReader(object.Image))
 	if err != nil {
 		return nil, err
@@ -70,7 +72,7 @@ func Load(memory *heap.Heap, object *codeobject.CodeObject, device int, outside 
 		memory.Free(block)
 		return nil, err
 	}
-	module := &Module{Image: block, Code: launch.NewCode(object.Target.Processor, loaded.address, loaded.data), Kernels: map[string]*codeobject.Kernel{}}
+	module := &Module{Image: block, Code: launch.NewCode(object.Target.Processor, loaded.address, loaded.data, &report.Object{File: object.Image}, checks), Kernels: map[string]*codeobject.Kernel{}}
 	for i, kernel := range object.Kernels {
 		module.Kernels[kernel.Symbol] = &object.Kernels[i]
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/launch"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/signal"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/protocol"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
 // Engine is what the queues and copies of one program share.
@@ -31,7 +32,7 @@ type Engine struct {
 
 // Kernel is what a dispatch needs to know besides its packet.
 type Kernel struct {
-	Name string
+	report.Kernel
 	Code *launch.Code
 }
 

@@ -33,7 +33,7 @@ type Queue struct {
 
 // NewQueue starts a queue for a number of packets.
 func (e *Engine) NewQueue(device *launch.Device, size uint64, kind uint32) (*Queue, error) {
-	block, err := e.Heap.Shared(0, heap.PageSize+size*packetSize, "a queue")
+	block, err := e.Heap.ForRuntime(heap.PageSize+size*packetSize, "a queue")
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ func (q *Queue) dispatch(p *dispatchPacket, index, address uint64) (err error) {
 		return fmt.Errorf("no kernel is at %#x; its module may have been unloaded", p.Kernel)
 	}
 	l := launch.Launch{
-		Device: q.device, Memory: q.Heap.Space, Code: kernel.Code, KernelName: kernel.Name, Descriptor: p.Kernel,
+		Device: q.device, Memory: q.Heap.Space, Code: kernel.Code, Kernel: &kernel.Kernel, Descriptor: p.Kernel,
 		Kernarg: p.Arguments, DispatchPacket: address, Queue: q.Block.Address, Number: index,
 		LDS: p.LDSSize, Scratch: p.ScratchSize, Budget: q.Budget,
 	}
@@ -123,7 +123,7 @@ func (q *Queue) dispatch(p *dispatchPacket, index, address uint64) (err error) {
 	}
 	name, ofRuntime := strings.CutPrefix(kernel.Name, runtimePrefix)
 	if ofRuntime {
-		l.Budget = launch.Unlimited
+		l.Budget, l.OfRuntime = launch.Unlimited, true
 	}
 	if ofRuntime && name == "streamOpsWait" { // it spins until the program lets it go
 		q.Board.Aside(func() { _, err = launch.Run(l) })

@@ -68,6 +68,14 @@ func (c *Cursor) Bytes(address, size uint64) []byte {
 	return storage.Bytes(start+offset, size)
 }
 
+// Region returns the region that holds a range, if the device may use it, or else nil.
+func (c *Cursor) Region(address, size uint64) *Region {
+	if w := c.window(address, size); w != nil {
+		return w.region
+	}
+	return nil
+}
+
 // Program returns the program's memory if a range lies inside one region of it, or else nil.
 func (c *Cursor) Program(address, size uint64) Program {
 	if w := c.window(address, size); w != nil && w.region.Storage == nil {

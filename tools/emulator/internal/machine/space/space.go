@@ -22,13 +22,16 @@ type Region struct {
 	// Storage holds the bytes from Offset on. It is nil for the program's own memory.
 	Storage *Storage
 	Offset  uint64
+	// OfRuntime says that the region holds arguments, packets or signals, which no check looks at.
+	OfRuntime bool
 	// Barred has a bit for each device that may not touch the region.
 	Barred atomic.Uint32
 }
 
 func (r *Region) end() uint64 { return r.Address + r.Size }
 
-func (r *Region) holds(address, size uint64) bool {
+// Holds tells whether a range lies inside the region.
+func (r *Region) Holds(address, size uint64) bool {
 	offset := address - r.Address
 	return offset < r.Size && size <= r.Size-offset
 }
@@ -98,7 +101,7 @@ func (s *Space) Find(address, size uint64) (found *Region) {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
 	for _, r := range s.slots[address>>slotBits] {
-		if r.holds(address, size) && (found == nil || r.Storage != nil) {
+		if r.Holds(address, size) && (found == nil || r.Storage != nil) {
 			found = r
 		}
 	}

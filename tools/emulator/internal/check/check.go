@@ -1,0 +1,109 @@
+// Package check is the interface through which checks watch kernels run. The instructions know
+// nothing of it, and the dispatcher calls only the checks that are on.
+package check
+
+import (
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/access"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
+)
+
+// Check lives as long as the program. Any goroutine may call it.
+type Check interface {
+	// Prepare may leave notes in a block and its sites, before any wave runs it.
+	Prepare(b *Block)
+	// Start returns nil for a launch that it does not watch.
+	Start(l *Launch) Watch
+}
+
+// Watch is a check at work on one launch.
+type Watch interface {
+	// Observer is called by each core that takes part, on its own goroutine.
+	Observer() (Observer, Events)
+	// End comes after all observers are closed.
+	End()
+}
+
+// Observer sees what one core does. A core runs one workgroup at a time, and its waves in turns.
+type Observer interface {
+	StartWorkgroup(g *Workgroup)
+	// Enter comes before a wave runs a block.
+	Enter(w *Wave, b *Block)
+	// Step comes before each instruction of a wave whose Traced is not zero.
+	Step(w *Wave, s *Site)
+	// Access comes before each memory instruction, after Step. The list may be empty.
+	Access(w *Wave, s *Site, list []*access.Access)
+	// Accessed comes after that instruction, unless it faults.
+	Accessed(w *Wave, s *Site, list []*access.Access)
+	// Wait comes with each s_waitcnt.
+	Wait(w *Wave, s *Site, counts isa.WaitCounts)
+	// Barrier comes when the workgroup's barrier opens. It gets the waves that wait there.
+	Barrier(waiting []*Wave)
+	// GridBarrier comes when a wave arrives at the barrier of a cooperative launch, and when it leaves.
+	GridBarrier(w *Wave, leaves bool)
+	EndWorkgroup()
+	// Close comes last, even after a fault.
+	Close()
+}
+
+// Events has a bit for each frequent call that an observer wants. It gets all others.
+type Events uint8
+
+// The bits.
+const (
+	OnEnter Events = 1 << iota
+	OnStep
+	OnAccess
+	OnAccessed
+	OnWait
+)
+
+// Launch is one run of a kernel.
+type Launch struct {
+	Kernel *report.Kernel
+	GPU    *gpu.GPU
+	// OfRuntime says that it is one of the kernels with which the HIP runtime fills, copies and waits.
+	OfRuntime  bool
+	Workgroups [3]uint32
+	// Queue and Number are the address of its queue and the number of its packet there.
+	Queue, Number uint64
+}
+
+// Workgroup is the one that a core runs.
+type Workgroup struct {
+	*Launch
+	ID    [3]uint32
+	Index uint64 // in the grid
+	Waves []*Wave
+}
+
+// Wave is a wave with what checks need besides.
+type Wave struct {
+	wave.Wave
+	Group *Workgroup
+	Index int // in the workgroup
+	// Last is the last instruction of the block that it runs or has stopped after.
+	Last *Site
+	// Traced has the bit of each check that wants Step. It starts as zero.
+	Traced uint8
+}
+
+// Event describes what a lane of the wave, or report.NoLane, does at a site.
+func (w *Wave) Event(what string, s *Site, lane int) report.Event {
+	return w.Group.Launch.Event(what, s, w.Group.ID, w.Index, lane)
+}
+
+// Event describes what a wave of the launch did.
+func (l *Launch) Event(what string, s *Site, workgroup [3]uint32, wave, lane int) report.Event {
+	return report.Event{What: what, Kernel: l.Kernel, PC: s.PC, Instruction: s.Inst.String(), Workgroup: workgroup, Wave: wave, Lane: lane}
+}
+
+// Coordinates turns the index of a workgroup or a work-item into x, y and z; x changes fastest.
+func Coordinates(index uint64, size [3]uint32) (position [3]uint32) {
+	for i, extent := range size {
+		position[i], index = uint32(index%uint64(extent)), index/uint64(extent)
+	}
+	return position
+}
