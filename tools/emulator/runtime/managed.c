@@ -29,11 +29,9 @@ static int HoldsData(const char* address) {
 
 Status hsa_amd_svm_attributes_set(void* address, size_t size, const struct Attribute* attributes,
                                   size_t count) {
-  struct Header reply = Call((struct Message){{kManage,
-                                               {(uintptr_t)address, size, HoldsData(address)},
-                                               count * sizeof *attributes},
-                                              attributes})
-                            .header;
+  struct Header reply = CallToAllocate((struct Message){
+      {kManage, {(uintptr_t)address, size, HoldsData(address)}, count * sizeof *attributes},
+      attributes});
   RETURN_UNLESS_SUCCESS(reply.code);
   // The runtime frees it with munmap, of which only a driver in the kernel would hear.
   if (reply.words[0]) RedirectImport(__builtin_return_address(0), "munmap", (void*)UnmapManaged);

@@ -22,7 +22,9 @@ Status hsa_amd_agent_memory_pool_get_info(Handle agent, Handle pool, uint32_t at
 }
 
 Status hsa_amd_memory_pool_allocate(Handle pool, size_t size, uint32_t flags, void** address) {
-  return ASK(address, kAllocate, pool, size);
+  struct Header reply = CallToAllocate((struct Message){{kAllocate, {pool, size}}});
+  if (reply.code == kSuccess) *address = (void*)reply.words[0];
+  return reply.code;
 }
 
 Status hsa_amd_memory_pool_free(void* address) {
@@ -38,7 +40,7 @@ Status hsa_amd_agents_allow_access(uint32_t count, const Handle* agents, const u
 
 Status hsa_amd_memory_lock_to_pool(void* address, size_t size, const Handle* agents, int count,
                                    Handle pool, uint32_t flags, void** for_agents) {
-  RETURN_UNLESS_SUCCESS(ASK(NULL, kPin, (uintptr_t)address, size));
+  RETURN_UNLESS_SUCCESS(CallToAllocate((struct Message){{kPin, {(uintptr_t)address, size}}}).code);
   *for_agents = address;
   return kSuccess;
 }

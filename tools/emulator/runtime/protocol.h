@@ -46,6 +46,7 @@ struct Header {
   uint64_t code;
   uint64_t words[4];
   uint64_t payload_size;
+  uint64_t stack_depth;
 };
 struct Changes {
   uint32_t count;

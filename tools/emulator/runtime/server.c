@@ -1,6 +1,7 @@
 #include "tools/emulator/runtime/server.h"
 
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
@@ -41,6 +42,14 @@ struct Message Call(struct Message request) {
   struct Message reply = Receive(requests);
   pthread_mutex_unlock(&mutex);
   return reply;
+}
+
+struct Header CallToAllocate(struct Message request) {
+  enum { kDepth = 48 };
+  void* stack[kDepth];
+  request.header.stack_depth = backtrace(stack, kDepth);
+  request.stack = stack;
+  return Call(request).header;
 }
 
 Status AskForWord(void* word, struct Message request) {

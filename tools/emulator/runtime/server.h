@@ -25,6 +25,10 @@ void RefuseChild(void);
 // Returns the reply, of which the caller frees any payload.
 struct Message Call(struct Message request);
 
+// Makes a request that allocates, and tells the server where in the program that is. It returns the
+// reply, which has no payload.
+struct Header CallToAllocate(struct Message request);
+
 // These make a request of words alone. The first stores the reply's first word unless it is given
 // NULL, and the second copies the reply's payload.
 #define ASK(word, code, ...) AskForWord(word, (struct Message){{code, {__VA_ARGS__}}})

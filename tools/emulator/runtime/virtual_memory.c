@@ -35,7 +35,7 @@ Status hsa_amd_vmem_retain_alloc_handle(Handle* handle, void* address) {
 Status hsa_amd_vmem_handle_release(Handle handle) { return ASK(NULL, kReleaseHandle, handle); }
 
 Status hsa_amd_vmem_map(void* address, size_t size, size_t offset, Handle handle, uint64_t flags) {
-  return ASK(NULL, kMap, (uintptr_t)address, size, offset, handle);
+  return CallToAllocate((struct Message){{kMap, {(uintptr_t)address, size, offset, handle}}}).code;
 }
 
 Status hsa_amd_vmem_unmap(void* address, size_t size) {

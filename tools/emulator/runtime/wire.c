@@ -18,6 +18,7 @@ static void Transfer(int socket, void* data, size_t size, int sending) {
 void Send(int socket, struct Message message) {
   Transfer(socket, &message.header, sizeof message.header, 1);
   Transfer(socket, (void*)message.payload, message.header.payload_size, 1);
+  Transfer(socket, (void*)message.stack, message.header.stack_depth * sizeof *message.stack, 1);
 }
 
 struct Message Receive(int socket) {

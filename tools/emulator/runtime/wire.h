@@ -6,6 +6,7 @@
 struct Message {
   struct Header header;
   const void* payload;
+  void* const* stack;
 };
 
 void Send(int socket, struct Message message);

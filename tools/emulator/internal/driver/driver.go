@@ -56,6 +56,9 @@ func New(program *Program) *Driver {
 
 // Answer returns the reply to a request. An error that no HSA status stands for ends the program.
 func (d *Driver) Answer(request message) message {
+	if d.Engine != nil {
+		d.Heap.Caller = request.Stack
+	}
 	reply, err := d.handle(request.Code, request.Words, request.Payload)
 	var code status
 	switch {

@@ -112,6 +112,8 @@ type Header struct {
 	Code        uint64
 	Words       [4]uint64
 	PayloadSize uint64
+	// StackDepth counts the return addresses that follow the payload.
+	StackDepth uint64
 }
 
 // Message is a header with its payload.
@@ -119,6 +121,8 @@ type Message struct {
 	Code    uint64
 	Words   [4]uint64
 	Payload []byte
+	// Stack is where the program made a request that allocates, the innermost call first.
+	Stack []uint64
 }
 
 // Read waits for a message.
@@ -127,14 +131,16 @@ func Read(r io.Reader) (Message, error) {
 	if err := binary.Read(r, binary.LittleEndian, &h); err != nil {
 		return Message{}, err
 	}
-	message := Message{h.Code, h.Words, make([]byte, h.PayloadSize)}
-	_, err := io.ReadFull(r, message.Payload)
-	return message, err
+	message := Message{h.Code, h.Words, make([]byte, h.PayloadSize), make([]uint64, h.StackDepth)}
+	if _, err := io.ReadFull(r, message.Payload); err != nil {
+		return message, err
+	}
+	return message, binary.Read(r, binary.LittleEndian, message.Stack)
 }
 
-// Write sends a message.
+// Write sends a message, without its stack.
 func Write(w io.Writer, m Message) error {
-	data, err := binary.Append(nil, binary.LittleEndian, Header{m.Code, m.Words, uint64(len(m.Payload))})
+	data, err := binary.Append(nil, binary.LittleEndian, Header{m.Code, m.Words, uint64(len(m.Payload)), 0})
 	if err == nil {
 		_, err = w.Write(append(data, m.Payload...))
 	}

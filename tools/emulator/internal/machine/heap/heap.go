@@ -44,6 +44,8 @@ type Block struct {
 // Heap is the allocations of one program. One goroutine changes it, while kernels use its Space.
 type Heap struct {
 	Space *space.Space
+	// Caller becomes the HostStack of new regions.
+	Caller []uint64
 
 	layout        Layout
 	arena, device *ranges
@@ -71,7 +73,7 @@ func (h *Heap) Available(device int) uint64 { return h.free[device] }
 func (h *Heap) Owns(address uint64) bool { return h.arena.holds(address) || h.device.holds(address) }
 
 func (h *Heap) add(b *Block) (*Block, error) {
-	h.blocks[b.Address] = b
+	h.blocks[b.Address], b.HostStack = b, h.Caller
 	return b, h.Space.Add(&b.Region)
 }
 
@@ -150,7 +152,7 @@ func (h *Heap) Free(b *Block) {
 
 // Pin lets kernels use a range of the program's own memory, at the same address.
 func (h *Heap) Pin(address, size uint64, name string) error {
-	r := &space.Region{Address: address, Size: size, Name: name}
+	r := &space.Region{Address: address, Size: size, Name: name, HostStack: h.Caller}
 	if err := h.Space.Add(r); err != nil {
 		return err
 	}

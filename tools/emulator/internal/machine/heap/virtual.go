@@ -89,7 +89,7 @@ func (h *Heap) Map(address, size, offset, handle uint64) error {
 	if p == nil || offset > p.storage.Size() || size > p.storage.Size()-offset || h.Space.Find(address, 1) != nil {
 		return ErrUnknown
 	}
-	m := &mapping{space.Region{Address: address, Size: size, Name: "mapped device memory", Storage: p.storage, Offset: offset}, handle, map[int]uint64{}}
+	m := &mapping{space.Region{Address: address, Size: size, Name: "mapped device memory", HostStack: h.Caller, Storage: p.storage, Offset: offset}, handle, map[int]uint64{}}
 	m.Barred.Store(^uint32(0))
 	if err := h.Space.Add(&m.Region); err != nil {
 		return err

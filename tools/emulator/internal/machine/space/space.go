@@ -19,6 +19,9 @@ const (
 type Region struct {
 	Address, Size uint64
 	Name          string // for reports
+	// HostStack holds the return addresses of the call that made it, the innermost first. The first
+	// few are in the emulator's library and the HIP runtime.
+	HostStack []uint64
 	// Storage holds the bytes from Offset on. It is nil for the program's own memory.
 	Storage *Storage
 	Offset  uint64
