@@ -49,6 +49,8 @@ func (r *Region) String() string {
 type Space struct {
 	// Program reaches the regions that have no storage.
 	Program Program
+	// RecordsWrites says that a check asks which bytes were written. It is set before the first copy.
+	RecordsWrites bool
 
 	mutex sync.RWMutex
 	slots map[uint64][]*Region

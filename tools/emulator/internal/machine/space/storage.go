@@ -22,7 +22,10 @@ type Storage struct {
 
 	mutex   sync.Mutex // for touching
 	data    []byte
+	mapped  [][]byte
 	touched []atomic.Uint64 // a bit for each chunk
+
+	writes
 }
 
 // Wrap returns storage that is data as it stands.
@@ -33,6 +36,7 @@ func NewStorage(size uint64) *Storage {
 	chunks := (size + chunkSize - 1) / chunkSize
 	s := &Storage{size: size, touched: make([]atomic.Uint64, (chunks+63)/64)}
 	s.untouched.Store(int64(chunks))
+	s.recorded, s.doubtful = true, size
 	return s
 }
 
@@ -66,7 +70,7 @@ func (s *Storage) touch(offset, size uint64) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.data == nil {
-		s.data = s.allocate()
+		s.data = s.allocate(s.size)
 	}
 	for chunk := offset / chunkSize; chunk*chunkSize < offset+size; chunk++ {
 		if !s.isTouched(chunk) {
@@ -77,16 +81,18 @@ func (s *Storage) touch(offset, size uint64) {
 	}
 }
 
-func (s *Storage) allocate() []byte {
-	if s.size <= largestOnHeap {
-		return make([]byte, s.size, (s.size+63)&^63) // the capacity aligns it
+// allocate returns zeros that last as long as the storage.
+func (s *Storage) allocate(size uint64) []byte {
+	if size <= largestOnHeap {
+		return make([]byte, size, (size+63)&^63) // the capacity aligns it
 	}
-	data, err := syscall.Mmap(-1, 0, int(s.size), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE|syscall.MAP_ANON|syscall.MAP_NORESERVE)
+	data, err := syscall.Mmap(-1, 0, int(size), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE|syscall.MAP_ANON|syscall.MAP_NORESERVE)
 	if err != nil {
-		panic(fmt.Errorf("cannot map %d bytes of device memory (ulimit -v): %w", s.size, err))
+		panic(fmt.Errorf("cannot map %d bytes of device memory (ulimit -v): %w", size, err))
 	}
 	// Not at Release, since a faulty program may free memory under a running kernel.
 	runtime.AddCleanup(s, func(data []byte) { _ = syscall.Munmap(data) }, data)
+	s.mapped = append(s.mapped, data)
 	return data
 }
 
@@ -94,8 +100,8 @@ func (s *Storage) allocate() []byte {
 func (s *Storage) Release() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if len(s.data) > largestOnHeap {
-		_ = syscall.Madvise(s.data, syscall.MADV_DONTNEED) // if it fails, the pages only stay longer
+	for _, data := range s.mapped {
+		_ = syscall.Madvise(data, syscall.MADV_DONTNEED) // if it fails, the pages only stay longer
 	}
 }
 
