@@ -36,6 +36,7 @@ func (h *Heap) Copy(to, from, size uint64) error {
 		if err := move(h.Space.Program, to, from, target, source, count); err != nil {
 			return fmt.Errorf("a copy from %#x to %#x failed: %w", from, to, err)
 		}
+		h.Space.MarkCopy(to, from, count)
 		to, from, size = to+count, from+count, size-count
 	}
 	return nil

@@ -130,7 +130,7 @@ func (h *Heap) ForRuntime(size uint64, name string) (*Block, error) {
 }
 
 // Poison fills the start of a shared block with NaN.
-func (b *Block) Poison() { space.Poison(b.Storage.Bytes(0, min(b.Size, poisonedOnHost))) }
+func (b *Block) Poison() { b.Storage.PoisonShared(min(b.Size, poisonedOnHost)) }
 
 // At returns the block that starts at an address, or nil.
 func (h *Heap) At(address uint64) *Block { return h.blocks[address] }

@@ -67,6 +67,7 @@ func Load(memory *heap.Heap, object *codeobject.CodeObject, device int, outside 
 		return nil, err
 	}
 	block.Allow(^uint32(0)) // the runtime never asks for access to a peer's variables
+	block.MarkWritten(block.Address, block.Size)
 	loaded := image{block.Address, block.Storage.Bytes(0, block.Size), outside}
 	if err := loaded.fill(file, symbols); err != nil {
 		memory.Free(block)
