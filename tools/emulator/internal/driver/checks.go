@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/race"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
@@ -21,5 +22,8 @@ func (printer) Report(f *report.Finding) {
 
 // newChecks returns the checks that are on.
 func newChecks(sink report.Sink, on func(report.Kind) bool) (checks []check.Check) {
+	if races := (&race.Check{Sink: sink, InLDS: on(report.LDSRace), InDevice: on(report.MemoryRace)}); races.InLDS || races.InDevice {
+		checks = append(checks, races)
+	}
 	return checks
 }

@@ -118,7 +118,15 @@ func (l *List) Add(shape *Shape, in Space, region *space.Region, base uint64, at
 	if l.All = l.All[:count+1]; l.All[count] == nil {
 		l.All[count] = new(Access)
 	}
-	a := l.All[count]
+	l.All[count].set(shape, in, region, base, at)
+}
+
+// CopyOf makes the access a copy of another, which outlasts the instruction.
+func (a *Access) CopyOf(other *Access) {
+	a.set(&other.Shape, other.Space, other.Region, other.Base, other.Offsets)
+}
+
+func (a *Access) set(shape *Shape, in Space, region *space.Region, base uint64, at simd.Offsets) {
 	a.Shape, a.Space, a.Region, a.Base, a.Offsets, a.runs = *shape, in, region, base, at, a.runs[:0]
 	a.Lanes = (*simd.Vector)(a.offsets[:])
 	a.Lanes.Copy(at.Lanes)

@@ -1,0 +1,177 @@
+package race
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/footprint"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/access"
+)
+
+// How many instructions on a site's purpose is looked for.
+const (
+	longestPoll   = 40
+	longestToSwap = 64
+	longestToPeel = 16
+)
+
+var slot = check.NewSlot()
+
+// purpose is what the code at and around a memory instruction shows.
+type purpose struct {
+	// The counters that it raises.
+	vector, lds bool
+	// A fence publishes what came before it, and an invalidation lets the wave see what others have published.
+	fence, invalidates bool
+
+	coherent  bool // it passes the caches, as atomic and volatile accesses do
+	polls     bool
+	seeds     bool
+	swaps     bool // an exchange, with or without a comparison
+	compares  bool
+	adds      bool // with an operand of zero, it changes nothing
+	fractions bool // an update of floating-point numbers is never a flag
+}
+
+func purposeAt(s *check.Site) *purpose {
+	p, _ := s.Notes[slot].(*purpose)
+	return p
+}
+
+func containsAny(name string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
+}
+
+func isMemory(in *isa.Inst) bool  { return in.Family == isa.SMEM || in.Family >= isa.DS }
+func isLoad(in *isa.Inst) bool    { return isMemory(in) && containsAny(in.Name, "_load", "_read") }
+func isStore(in *isa.Inst) bool   { return isMemory(in) && containsAny(in.Name, "_store", "_write") }
+func isCompare(in *isa.Inst) bool { return containsAny(in.Name, "cmpswap", "cmpst") }
+
+func purposeOf(code check.Code, s *check.Site) *purpose {
+	in := s.Inst
+	p := &purpose{
+		vector: in.Family > isa.DS, lds: in.Family == isa.DS || in.Family == isa.FLAT,
+		swaps: containsAny(in.Name, "swap", "cmpst", "wrxchg"), compares: isCompare(in),
+		adds: containsAny(in.Name, "_add", "_or", "_sub"), fractions: containsAny(in.Name, "_f16", "_bf16", "_f32", "_f64"),
+	}
+	if in.GPU.ScopedCaches {
+		p.coherent = in.GLC || in.SCC
+		p.fence, p.invalidates = in.Name == "buffer_wbl2", in.Name == "buffer_inv"
+	} else {
+		p.coherent = in.GLC && !in.SLC && isLoad(in) // both bits mark a load as non-temporal
+		p.invalidates = containsAny(in.Name, "wbinvl1", "invl2")
+		p.fence = p.invalidates || in.Name == "buffer_wbl2"
+	}
+	if in.Dst.Present() {
+		ahead := following(code, s.PC, longestToSwap)
+		p.polls = polls(code, ahead) || isLoad(in) && isPeeled(code, ahead)
+		p.seeds = isLoad(in) && slices.ContainsFunc(ahead, func(next located) bool { return isCompare(next.Inst) })
+	}
+	return p
+}
+
+type located struct {
+	*isa.Inst
+	pc uint64
+}
+
+// following returns the instruction at an address and those after it.
+func following(code check.Code, pc uint64, count int) (all []located) {
+	for len(all) < count {
+		in, err := code.Decode(pc)
+		if err != nil {
+			break
+		}
+		all, pc = append(all, located{in, pc}), pc+uint64(in.Size)
+	}
+	return all
+}
+
+func (in located) target() (pc uint64, branches bool) {
+	return in.pc + 4 + 4*uint64(int16(in.Imm)), in.Name == "s_branch" || strings.HasPrefix(in.Name, "s_cbranch")
+}
+
+// polls tells whether the first instruction is in a short loop that stores nothing and never changes its
+// address. A compiler would have moved a plain load out of that, so it is atomic or volatile.
+func polls(code check.Code, ahead []located) bool {
+	first := ahead[0]
+	for _, in := range ahead[:min(len(ahead), longestPoll)] {
+		start, branches := in.target()
+		if !branches || start > first.pc {
+			continue
+		}
+		loop := following(code, start, longestPoll)
+		end := slices.IndexFunc(loop, func(each located) bool { return each.pc == in.pc })
+		return end >= 0 && !slices.ContainsFunc(loop[:end], func(each located) bool {
+			return isStore(each.Inst) || each.Name == "s_barrier" || movesAddress(each.Inst, first.Inst)
+		})
+	}
+	return false
+}
+
+// movesAddress allows for the copies of a constant or a scalar register that compilers repeat in a loop.
+func movesAddress(in, load *isa.Inst) bool {
+	overlap := func(a, b *isa.Operand) bool {
+		return a.Present() && b.Present() && a.Code < b.Code+isa.Code(b.Dwords) && b.Code < a.Code+isa.Code(a.Dwords)
+	}
+	if in.Name == "v_mov_b32" && in.Src[0].IsConstant() {
+		return false
+	}
+	return overlap(&in.Dst, &load.Address) || overlap(&in.Dst, &load.Base) || overlap(&in.Dst, &load.ScalarOffset)
+}
+
+// isPeeled tells whether a load is the first turn of a polling loop, which compilers copy out of it.
+func isPeeled(code check.Code, ahead []located) bool {
+	for i := 1; i < min(len(ahead), longestToPeel); i++ {
+		if in := ahead[i]; isMemory(in.Inst) {
+			return in.Name == ahead[0].Name && in.Offset == ahead[0].Offset && polls(code, ahead[i:])
+		}
+	}
+	return false
+}
+
+func (p *purpose) classOf(w *check.Wave, a *access.Access) footprint.Class {
+	coherent := p.coherent && a.Space == access.Device // a flat instruction has the bits even for LDS
+	switch {
+	case a.Kind == access.Store && coherent && a.From != access.NoRegister:
+		return footprint.SyncWrite
+	case a.Kind == access.Store:
+		return footprint.Write
+	case a.Kind == access.Update && (p.compares || p.polls || p.adds && addsNothing(w, a)):
+		return footprint.Probe
+	case a.Kind == access.Update:
+		return footprint.Update
+	case coherent || p.polls:
+		return footprint.SyncRead
+	case p.seeds:
+		return footprint.Seed
+	}
+	return footprint.Read
+}
+
+func addsNothing(w *check.Wave, a *access.Access) bool {
+	return a.To != access.NoRegister && a.Lowest == a.Highest && storedBy(w, a, int(a.Runs()[0].Lane)) == [16]byte{}
+}
+
+// conflicts has a bit for each class that must be ordered with a class.
+type conflicts [footprint.Classes]uint8
+
+// Where an atomic store is the same instruction as a plain one, a store may be the flag that others look at.
+var markedStores, unmarkedStores = conflictsWith(footprint.SyncRead, footprint.Probe), conflictsWith()
+
+func conflictsWith(onlookers ...footprint.Class) *conflicts {
+	var table conflicts
+	pair := func(a footprint.Class, others ...footprint.Class) {
+		for _, b := range others {
+			table[a] |= 1 << b
+			table[b] |= 1 << a
+		}
+	}
+	pair(footprint.Write, footprint.Read, footprint.Seed, footprint.Silent, footprint.Write, footprint.SyncWrite, footprint.Update)
+	pair(footprint.Write, onlookers...)
+	pair(footprint.Read, footprint.SyncWrite, footprint.Update, footprint.Probe)
+	pair(footprint.Silent, footprint.Update)
+	return &table
+}

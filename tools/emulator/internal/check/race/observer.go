@@ -1,0 +1,195 @@
+package race
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/footprint"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/access"
+)
+
+// observer follows the workgroups of one core.
+type observer struct {
+	check.Idle
+	*watch
+	pages footprint.Cursor
+	held  uint64 // a bit for each stripe
+
+	workgroup uint32
+	threads   []thread
+	// Each wave's ticks at the latest barrier: issued, complete in LDS, and complete among loads straight to it.
+	barrier, barrierLDS, barrierDirect footprint.Clock
+	plainEpoch                         *footprint.Epoch // of waves that have only passed barriers
+	turns                              map[uint64]turns
+	agreed                             map[uint64][]agreement // by line
+	lds                                ldsRecord
+
+	visit visit
+}
+
+var firstEpoch footprint.Epoch
+
+func (o *observer) StartWorkgroup(g *check.Workgroup) {
+	count := len(g.Waves)
+	o.workgroup, o.threads, o.plainEpoch = uint32(g.Index), slices.Grow(o.threads[:0], count)[:count], &firstEpoch
+	for i := range o.threads {
+		o.threads[i].reset()
+	}
+	for _, clock := range []*footprint.Clock{&o.barrier, &o.barrierLDS, &o.barrierDirect} {
+		*clock = append((*clock)[:0], make(footprint.Clock, count)...)
+	}
+	if len(o.turns)+len(o.agreed) > 0 {
+		o.turns, o.agreed = map[uint64]turns{}, map[uint64][]agreement{}
+	}
+	o.lds.start(len(g.Waves[0].LDS))
+}
+
+func (o *observer) epochOf(t *thread) *footprint.Epoch {
+	if o.plainEpoch == nil {
+		o.plainEpoch = &footprint.Epoch{Barrier: slices.Clone(o.barrier)}
+	}
+	if t.fenced == nil && t.known == nil {
+		return o.plainEpoch
+	}
+	if t.epoch == nil {
+		t.epoch = &footprint.Epoch{Barrier: o.plainEpoch.Barrier, Fenced: t.fenced, Known: t.known}
+	}
+	return t.epoch
+}
+
+func (o *observer) accessor(w *check.Wave, s *check.Site) footprint.Accessor {
+	t := &o.threads[w.Index]
+	return footprint.Accessor{
+		Site: s, Workgroup: o.workgroup, Wave: uint8(w.Index), Tick: t.tick,
+		Pending: uint16(min(t.tick-t.vector.doneBy(t.tick), math.MaxUint16)),
+	}
+}
+
+func (o *observer) Access(w *check.Wave, s *check.Site, list []*access.Access) {
+	t, p := &o.threads[w.Index], purposeAt(s)
+	if t.tick++; p.vector {
+		t.vector.issue(t.tick)
+	}
+	if p.lds {
+		t.lds.issue(t.tick)
+	}
+	if len(list) == 0 {
+		o.fence(w, t, p)
+		return
+	}
+	// The bytes that a wave changes or acquires must not change between the check and the instruction.
+	if list[0].Kind != access.Load || p.coherent || p.polls {
+		o.hold(list)
+	}
+	for _, a := range list {
+		if a.Space == access.Scratch || a.Space == access.Device && o.footprint == nil {
+			continue
+		}
+		v := &o.visit
+		v.wave, v.thread, v.access, v.purpose, v.Accessor = w, t, a, p, o.accessor(w, s)
+		v.Class, v.Size, v.Direct = p.classOf(w, a), uint8(a.Size), a.Kind == access.Store && a.From == access.NoRegister
+		if a.Space == access.LDS {
+			o.inLDS(v)
+		} else {
+			o.record(v)
+		}
+		if v.Class == footprint.Write && a.Space == access.Device {
+			t.lastWrite = t.tick
+		}
+		t.busy = t.busy || v.Class == footprint.Read || v.Class == footprint.Write
+	}
+}
+
+func (o *observer) fence(w *check.Wave, t *thread, p *purpose) {
+	if p.fence {
+		t.fenced = joined(o.barrier, t.fenced)
+		t.fenced[w.Index], t.epoch, t.busy = t.tick, nil, true
+	}
+	if p.invalidates && t.known != nil && !t.known.Invalidated {
+		t.learn(&footprint.Known{Rest: t.known, Invalidated: true})
+	}
+}
+
+// hold takes the locks in rising order, so that no two cores wait for each other.
+func (o *observer) hold(list []*access.Access) {
+	for _, a := range list {
+		if a.Space != access.Device || o.footprint == nil {
+			continue
+		}
+		for _, run := range a.Runs() {
+			o.held |= 1<<stripeOf(run.Address) | 1<<stripeOf(run.Address+uint64(run.Size)-1)
+		}
+	}
+	for rest := o.held; rest != 0; rest &= rest - 1 {
+		o.stripes[bits.TrailingZeros64(rest)].Lock()
+	}
+}
+
+func stripeOf(address uint64) uint64 { return footprint.Spread(address / footprint.PageSize) }
+
+func (o *observer) Accessed(*check.Wave, *check.Site, []*access.Access) {
+	for ; o.held != 0; o.held &= o.held - 1 {
+		o.stripes[bits.TrailingZeros64(o.held)].Unlock()
+	}
+}
+
+func (o *observer) Wait(w *check.Wave, _ *check.Site, counts isa.WaitCounts) {
+	t := &o.threads[w.Index]
+	t.vector.leave(uint32(counts.VM))
+	t.lds.leave(uint32(counts.LGKM))
+}
+
+func (o *observer) Barrier(waiting []*check.Wave) {
+	var fenced footprint.Clock
+	var known *footprint.Known
+	for i := range o.threads {
+		t := &o.threads[i]
+		if len(waiting) > 0 && waiting[0].Index == i {
+			waiting = waiting[1:]
+		} else { // it has ended, and so has all that it did
+			t.vector.leave(0)
+			t.lds.leave(0)
+		}
+		o.barrier[i], o.barrierLDS[i], o.barrierDirect[i] = t.tick, t.lds.doneBy(t.tick), t.vector.doneBy(t.tick)
+		if t.fenced != nil {
+			fenced = joined(fenced, t.fenced)
+		}
+		switch {
+		case known == nil:
+			known = t.known
+		case t.known != nil && t.known != known && t.known != known.Other:
+			known = &footprint.Known{Rest: known, Other: t.known}
+		}
+	}
+	o.plainEpoch = nil
+	for i := range o.threads {
+		t := &o.threads[i]
+		if t.fenced, t.epoch, t.busy = fenced, nil, true; t.known != known {
+			t.learn(known)
+		}
+	}
+	o.openLDS()
+}
+
+func (o *observer) GridBarrier(w *check.Wave, leaves bool) {
+	t := &o.threads[w.Index]
+	o.gridMutex.Lock()
+	defer o.gridMutex.Unlock()
+	arrivals := &o.gridArrivals[t.gridBarriers%2]
+	if leaves {
+		t.acquire(*arrivals)
+		t.gridBarriers++
+		return
+	}
+	*arrivals = &footprint.Release{Accessor: o.accessor(w, nil), Earlier: *arrivals}
+	(*arrivals).Epoch = o.epochOf(t)
+}
+
+func (o *observer) Close() {
+	o.Accessed(nil, nil, nil)
+	o.watch, o.pages.Footprint = nil, nil
+	idleObservers.Put(o)
+}
