@@ -10,14 +10,22 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
-// pair is two instructions of a kernel, the lower first.
-type pair struct {
-	kernel        *report.Kernel
-	first, second uint64
+// culprit is the instruction that changes the bytes. One report for each is enough, since one missing
+// barrier makes it race with many.
+type culprit struct {
+	kernel *report.Kernel
+	pc     uint64
 }
 
-func (o *observer) pairOf(v *visit, e *footprint.Entry) pair {
-	return pair{o.Launch.Kernel, min(v.Site.PC, e.Site.PC), max(v.Site.PC, e.Site.PC)}
+func (o *observer) culpritOf(v *visit, e *footprint.Entry) culprit {
+	// A plain store is more likely at fault than an atomic.
+	if e.Class == footprint.Write && v.Class != footprint.Write || !v.Class.Changes() {
+		return culprit{o.Launch.Kernel, e.Site.PC}
+	}
+	if e.Class == v.Class {
+		return culprit{o.Launch.Kernel, min(v.Site.PC, e.Site.PC)}
+	}
+	return culprit{o.Launch.Kernel, v.Site.PC}
 }
 
 // isReported is also true of what is not to be reported.
@@ -25,7 +33,7 @@ func (o *observer) isReported(v *visit, e *footprint.Entry) bool {
 	if v.access.Space == access.LDS && !o.InLDS || v.access.Space == access.Device && !o.InDevice || o.Launch.OfRuntime {
 		return true
 	}
-	_, found := o.reported.Load(o.pairOf(v, e))
+	_, found := o.reported.Load(o.culpritOf(v, e))
 	return found
 }
 
@@ -54,7 +62,7 @@ func (o *observer) event(a *footprint.Accessor, byteInLine int) report.Event {
 }
 
 func (o *observer) report(v *visit, e *footprint.Entry, byteInLine int) {
-	if _, found := o.reported.LoadOrStore(o.pairOf(v, e), true); found {
+	if _, found := o.reported.LoadOrStore(o.culpritOf(v, e), true); found {
 		return
 	}
 	f := &report.Finding{

@@ -18,7 +18,7 @@ type Check struct {
 	// Ended gets each launch's footprint in device memory, until it returns. It may be nil.
 	Ended func(*check.Launch, *footprint.Footprint)
 
-	reported sync.Map // of pair
+	reported sync.Map // of culprit
 }
 
 // Prepare implements check.Check.
