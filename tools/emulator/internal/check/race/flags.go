@@ -83,14 +83,14 @@ func (o *observer) releaseAt(v *visit, page *footprint.Page, address uint64) {
 	r := &footprint.Release{Accessor: v.Accessor, Earlier: page.Releases[offset], Position: 1}
 	if r.Earlier != nil {
 		r.Position += r.Earlier.Position
-		if r.Earlier.Workgroup == r.Workgroup && r.Earlier.Wave == r.Wave {
-			r.Earlier = r.Earlier.Earlier // this one holds all of that
-		}
 	}
 	if v.access.Lowest == v.access.Highest {
 		mine := o.turns[v.key(address)]
 		mine.position, mine.round = r.Position, mine.round+1
 		r.Round, r.Polled, o.turns[v.key(address)] = mine.round, mine.polled, mine
+	}
+	if last := r.Earlier; last != nil && last.Workgroup == r.Workgroup && last.Wave == r.Wave && last.Polled == r.Polled {
+		r.Earlier = last.Earlier // this one holds all of that
 	}
 	page.Releases[offset] = r
 }
