@@ -59,7 +59,7 @@ func (t *transfer) shape(in *isa.Inst) access.Shape {
 		return o.Code
 	}
 	kind := map[string]access.Kind{load: access.Load, store: access.Store, update: access.Update}[t.verb]
-	return access.Shape{Kind: kind, To: code(&in.Dst), From: code(&in.Data[0]), Shift: t.shift, Size: t.size}
+	return access.Shape{Kind: kind, Coherent: in.GLC || in.SCC, To: code(&in.Dst), From: code(&in.Data[0]), Shift: t.shift, Size: t.size}
 }
 
 // dwordOf is the shape of one dword of a wider access.
@@ -197,7 +197,8 @@ func inDevice(w *wave.Wave, list *access.List, shape *access.Shape, base uint64,
 		case !region.Holds(base+uint64(at.Lowest), at.Span(shape.Size)):
 			part = simd.Survey(at.Lanes, where(rest, func(lane int) bool { return region.Holds(base+uint64(at.Lanes[lane]), shape.Size) }))
 		}
-		if rest &^= part.Mask; !region.OfRuntime {
+		// The counter of a grid's barrier lies among the arguments.
+		if rest &^= part.Mask; !region.OfRuntime || shape.Kind != access.Load || shape.Coherent {
 			list.Add(shape, access.Device, region, base, part)
 		}
 	}

@@ -38,6 +38,8 @@ type Shape struct {
 	Kind Kind
 	// Scalar says that the wave makes it as a whole. It then has lane 0 alone.
 	Scalar bool
+	// Coherent says that it has a bit that may make it pass the caches.
+	Coherent bool
 	// To and From are the first registers that it loads and stores.
 	To, From isa.Code
 	// Shift is 16 where it uses the high half of a register.

@@ -25,7 +25,7 @@ type Region struct {
 	// Storage holds the bytes from Offset on. It is nil for the program's own memory.
 	Storage *Storage
 	Offset  uint64
-	// OfRuntime says that the region holds arguments, packets or signals, which no check looks at.
+	// OfRuntime says that the region holds arguments, packets or signals, whose plain loads no check sees.
 	OfRuntime bool
 	// Barred has a bit for each device that may not touch the region.
 	Barred atomic.Uint32
