@@ -1,11 +1,5 @@
 # shellcheck shell=sh
 
-# The rules ask for this. The program's children may have other code.
-if [ -n "${RULES_ROCM_CHECK_CODE:-}" ]; then
-  unset RULES_ROCM_CHECK_CODE
-  "${libraries:?}/sonames/emulator_server" "$1" || exit
-fi
-
 # A runtime that a program brings names the folder of its own libhsa-runtime64, and only a preloaded
 # library comes before that. PyTorch's asks for it with no version in the name.
 
@@ -16,3 +10,6 @@ export LD_PRELOAD="${LD_PRELOAD:+$LD_PRELOAD }${folder}libhsa-runtime64.so.1 ${f
 
 # AddressSanitizer would refuse to come second, though the emulator replaces none of its functions.
 export ASAN_OPTIONS="verify_asan_link_order=0${ASAN_OPTIONS:+:$ASAN_OPTIONS}"
+
+# A finding fails the command, whichever of its processes has it.
+set -- "$libraries/sonames/emulator_server" -- "$@"

@@ -8,8 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { kFailureExitStatus = 70 };
-
 static char test_case[1024];  // The lock of stderr guards it.
 
 void NameTestCase(const char* name) {
@@ -17,6 +15,8 @@ void NameTestCase(const char* name) {
   snprintf(test_case, sizeof test_case, "%s", name);
   funlockfile(stderr);
 }
+
+const char* TestCase(void) { return test_case; }
 
 void Die(const char* format, ...) {
   va_list arguments;

@@ -3,11 +3,14 @@
 
 #include <stddef.h>
 
+enum { kFailureExitStatus = 70 };
+
 // Prints a message, and exits with status 70.
 __attribute__((noreturn, format(printf, 1, 2))) void Die(const char* format, ...);
 
 // Makes the messages name a test case, or none if `name` is empty.
 void NameTestCase(const char* name);
+const char* TestCase(void);
 
 // Dies if a system call's result says that it has failed.
 int Checked(int result, const char* what);

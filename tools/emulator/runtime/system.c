@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "tools/emulator/runtime/findings.h"
 #include "tools/emulator/runtime/process.h"
 #include "tools/emulator/runtime/server.h"
 #include "tools/emulator/runtime/signals.h"
@@ -21,14 +22,17 @@ uint64_t rulesRocmEmulatorInstructionCount(void) {
 // A fault counts even in a kernel that the program has not waited for.
 static void FinishWork(void) { rulesRocmEmulatorInstructionCount(); }
 
-// The kernels that one case leaves running must not fault in the next.
-void rulesRocmEmulatorSetTestCase(const char* name) {
+// The kernels that one case leaves running must not fault in the next. Returns what
+// TellTestCase does.
+char* rulesRocmEmulatorSetTestCase(const char* name) {
   FinishWork();
   NameTestCase(name);
+  return TellTestCase();
 }
 
 static void Start(void) {
   StartServer();
+  free(TellTestCase());
   atexit(FinishWork);
 }
 

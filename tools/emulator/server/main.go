@@ -1,10 +1,10 @@
 // Command server runs one program's kernels. The emulator's HSA library starts it, with the
-// descriptors that the package protocol names. Given a program's path, it only checks that the
-// program has code for an emulated GPU.
+// descriptors that the package protocol names. Given "--" and a command, it supervises that.
 package main
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -12,15 +12,32 @@ import (
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/driver"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/protocol"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/supervisor"
 )
+
+// asked reads what the rules ask for, which does not hold for the program's children.
+func asked(variable string) bool {
+	defer os.Unsetenv(variable)
+	return os.Getenv(variable) != ""
+}
+
+func supervise(command []string) error {
+	if len(command) == 0 {
+		return errors.New("name a command to run")
+	}
+	if asked("RULES_ROCM_CHECK_CODE") {
+		if err := driver.CheckCode(command[0]); err != nil {
+			return err
+		}
+	}
+	return supervisor.Run(command, asked("RULES_ROCM_IS_TEST"))
+}
 
 func main() {
 	if len(os.Args) > 1 {
-		if err := driver.CheckCode(os.Args[1]); err != nil {
-			fmt.Fprintln(os.Stderr, "rules_rocm emulator:", err)
-			os.Exit(1)
-		}
-		return
+		fmt.Fprintln(os.Stderr, report.Prefix+supervise(os.Args[2:]).Error())
+		os.Exit(1)
 	}
 	// Ctrl-C is for the program to handle; we end when it does.
 	signal.Ignore(os.Interrupt, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP)

@@ -1,23 +1,29 @@
-// Tells the emulator which case is running. On a GPU it does nothing.
+// Tells the emulator which case is running, and fails it for a finding. On a GPU it does nothing.
 #include <dlfcn.h>
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <string>
 
 namespace {
 
-using SetCase = void (*)(const char*);
+// Returns a line for each finding since the last call, or null.
+using SetCase = char* (*)(const char*);
 
 class Listener : public testing::EmptyTestEventListener {
  public:
   explicit Listener(SetCase set_case) : set_case_(set_case) {}
 
   void OnTestStart(const testing::TestInfo& test) override {
-    set_case_((std::string(test.test_suite_name()) + "." + test.name()).c_str());
+    std::free(set_case_((std::string(test.test_suite_name()) + "." + test.name()).c_str()));
   }
 
   // googletest calls this before it prints the case's result.
-  void OnTestEnd(const testing::TestInfo&) override { set_case_(""); }
+  void OnTestEnd(const testing::TestInfo& test) override {
+    char* findings = set_case_("");
+    if (findings) ADD_FAILURE_AT(test.file(), test.line()) << "The emulator reports:\n" << findings;
+    std::free(findings);
+  }
 
  private:
   SetCase set_case_;

@@ -38,6 +38,7 @@ type Driver struct {
 	*queue.Engine
 	program     *Program
 	checks      []check.Check
+	reporter    *report.Reporter
 	devices     []*device
 	executables map[uint64]*executable
 	queues      map[uint64]*queue.Queue
@@ -76,6 +77,8 @@ func (d *Driver) Answer(request message) message {
 
 func (d *Driver) handle(code uint64, w [4]uint64, payload []byte) (message, error) {
 	switch code {
+	case protocol.StartCase:
+		return d.startCase(string(payload)), nil
 	case protocol.Start:
 		return d.start(w, strings.Split(string(payload), "\x00"))
 	case protocol.SystemInfo:
@@ -185,8 +188,10 @@ func (d *Driver) start(w [4]uint64, files []string) (message, error) {
 		return message{}, err
 	}
 	board := signal.NewBoard(queue.Record[protocol.Changes](changes.Storage.Bytes(0, changes.Size)))
-	d.checks = newChecks(printer{}, func(report.Kind) bool { return os.Getenv("RULES_ROCM_EMULATOR_CHECKS") != "none" })
-	d.Engine = &queue.Engine{Heap: memory, Board: board, Budget: settings.budget, Fail: d.program.End}
+	if err := d.startChecks(); err != nil {
+		return message{}, err
+	}
+	d.Engine = &queue.Engine{Heap: memory, Board: board, Budget: settings.budget, Fail: d.fail}
 	return message{Words: [4]uint64{uint64(1 + len(d.devices)), changes.Address}}, nil
 }
 

@@ -38,6 +38,7 @@ func (d *Driver) load(e *executable, a agent, code []byte) (message, error) {
 	if err != nil {
 		return message{}, explained(invalidCodeObject, err)
 	}
+	d.reporter.Loaded(e.module.Image.Address, e.module.Code.Object())
 	symbols := e.module.Symbols
 	slices.SortFunc(symbols, func(a, b elf.Symbol) int { return strings.Compare(a.Name, b.Name) })
 	records := make([]protocol.Symbol, len(symbols))
@@ -66,6 +67,7 @@ func (d *Driver) unload(handle uint64) {
 		for _, symbol := range module.Symbols {
 			d.Kernels.Delete(symbol.Value)
 		}
+		d.reporter.Loaded(module.Image.Address, nil)
 		d.Heap.Free(module.Image)
 	}
 	delete(d.executables, handle)

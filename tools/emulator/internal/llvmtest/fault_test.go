@@ -7,17 +7,17 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
 func TestAccessOutsideAnAllocationIsReported(t *testing.T) {
 	fault := kernel{items: 256, source: `
 		v_lshlrev_b32 v1, 2, v0
 		global_store_dword v1, v0, s[4:5] offset:21`}.fault(t)
-	assert.Equal(t, `store of 4 bytes outside any allocation, at offset 1021 of the data (1024 bytes at 0x7f0000000000)
-  kernel:      example
-  instruction: 0x104  global_store_dword v1, v0, s[4:5] offset:21
-  where:       workgroup (0, 0, 0), wave 3, lane 58
-  address:     0x7f00000003fd`, fault.Error())
+	assert.EqualError(t, fault, "store of 4 bytes outside any allocation, at offset 1021 of the data (1024 bytes at 0x7f0000000000)")
+	assert.Equal(t, uint64(0x7f00000003fd), fault.Address)
+	assert.Equal(t, report.Event{Kernel: fault.Event.Kernel, PC: 0x104, Instruction: "global_store_dword v1, v0, s[4:5] offset:21", Wave: 3, Lane: 58}, fault.Event)
 }
 
 func TestOnlyTensilesReadBeyondLDSGivesZeros(t *testing.T) {
@@ -85,7 +85,8 @@ func TestFaults(t *testing.T) {
 
 func TestFaultInTheMiddleOfABlockNamesItsInstruction(t *testing.T) {
 	fault := kernel{source: "s_nop 0\n s_waitcnt 0\n ds_write_b32 v0, v0 offset:512\n v_mov_b32 v1, v0"}.fault(t)
-	assert.Contains(t, fault.Error(), "0x108  ds_write_b32")
+	assert.Equal(t, uint64(0x108), fault.Event.PC)
+	assert.Contains(t, fault.Event.Instruction, "ds_write_b32")
 }
 
 func TestBudgetStopsAnEndlessLoop(t *testing.T) {
@@ -95,10 +96,8 @@ func TestBudgetStopsAnEndlessLoop(t *testing.T) {
 		v_cmpx_eq_u32 vcc, 70, v0
 		forever: s_cbranch_execnz forever
 		done:`}.fault(t)
-	assert.Contains(t, fault.Error(), `budget of 50000 instructions, so it may be in an endless loop
-  kernel:      example
-  instruction: 0x110  s_cbranch_execnz 65535
-  where:       workgroup (2, 0, 0), wave 1, lane 6`)
+	assert.ErrorContains(t, fault, "budget of 50000 instructions, so it may be in an endless loop")
+	assert.Equal(t, report.Event{Kernel: fault.Event.Kernel, PC: 0x110, Instruction: "s_cbranch_execnz 65535", Workgroup: [3]uint32{2, 0, 0}, Wave: 1, Lane: 6}, fault.Event)
 }
 
 func TestBudgetAllowsExactlyItsInstructions(t *testing.T) {

@@ -25,6 +25,9 @@ const (
 	// Start: size and address of the arena, size and address of device memory; the paths of the
 	// program's files, each ending in a zero byte. Reply: count of agents, address of the Changes.
 	Start = iota
+	// StartCase: the name of the test case that starts, or none. Reply: count of all findings; a line
+	// for each since the last such request.
+	StartCase
 	// SystemInfo: attribute. Reply: its value as the payload, as for the next four.
 	SystemInfo
 	// AgentInfo: agent, attribute.

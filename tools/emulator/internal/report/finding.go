@@ -45,6 +45,8 @@ type Event struct {
 	Instruction string
 	Workgroup   [3]uint32
 	Wave, Lane  int
+	// Callers holds the return addresses of the wave's calls, the innermost first, if they are known.
+	Callers []uint64
 
 	// HostStack holds return addresses in the program, the innermost first: where the host did it,
 	// or where it launched the kernel.

@@ -8,6 +8,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/access"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/space"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
 type status uint8
@@ -90,9 +91,9 @@ func (c *core) report(thrown any) {
 	if !ok {
 		panic(thrown)
 	}
-	fault := &Fault{Failure: *failure, Kernel: c.Kernel.Name, PC: c.pc - c.Code.base, Workgroup: c.workgroup.ID, Wave: c.wave}
+	fault := &Fault{Failure: *failure, Event: report.Event{Kernel: c.Kernel, PC: c.pc - c.Code.base, Workgroup: c.workgroup.ID, Wave: c.wave, Lane: failure.Lane}}
 	if in, err := c.Code.decode(c.pc); err == nil {
-		fault.Instruction = in.String()
+		fault.Event.Instruction = in.String()
 	}
 	c.fault.CompareAndSwap(nil, fault)
 }

@@ -122,20 +122,30 @@ func (s *Space) Bytes(address, size uint64) ([]byte, bool) {
 	return r.Storage.Bytes(address-r.Address+r.Offset, size), true
 }
 
-// Describe says where an address lies, relative to the nearest region.
-func (s *Space) Describe(address uint64) string {
+// Nearest returns the region that is nearest to an address, or nil if none is near.
+func (s *Space) Nearest(address uint64) (nearest *Region) {
 	const near = 1 << 24
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
-	nearest, text := uint64(near), "near no allocation"
+	least := uint64(near)
 	for slot := (address - min(address, near)) >> slotBits; slot <= (min(address, addressLimit)+near)>>slotBits; slot++ {
 		for _, r := range s.slots[slot] {
-			if address < r.Address && r.Address-address < nearest {
-				nearest, text = r.Address-address, fmt.Sprintf("%d bytes before %s", r.Address-address, r)
-			} else if gap := address - min(address, r.end()); address >= r.Address && gap < nearest {
-				nearest, text = gap, fmt.Sprintf("at offset %d of %s", address-r.Address, r)
+			if gap := max(address, r.Address) - min(address, r.end()); gap < least {
+				least, nearest = gap, r
 			}
 		}
 	}
-	return text
+	return nearest
+}
+
+// Describe says where an address lies, relative to the nearest region.
+func (s *Space) Describe(address uint64) string {
+	switch r := s.Nearest(address); {
+	case r == nil:
+		return "near no allocation"
+	case address < r.Address:
+		return fmt.Sprintf("%d bytes before %s", r.Address-address, r)
+	default:
+		return fmt.Sprintf("at offset %d of %s", address-r.Address, r)
+	}
 }

@@ -1,0 +1,41 @@
+package driver
+
+import (
+	"errors"
+	"os"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/journal"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/launch"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
+)
+
+// startChecks makes the reporter, and the checks that the settings ask for.
+func (d *Driver) startChecks() error {
+	settings, err := report.ReadSettings()
+	if err != nil {
+		return err
+	}
+	record := journal.Inherited()
+	d.reporter = report.NewReporter(settings, os.Getppid(), os.Stderr, record)
+	d.checks = newChecks(d.reporter, settings.On)
+	return record.Serve(os.Getppid())
+}
+
+func (d *Driver) startCase(name string) message {
+	text, count := d.reporter.StartCase(name)
+	return message{Words: [4]uint64{uint64(count)}, Payload: []byte(text)}
+}
+
+// fail ends the program with a report.
+func (d *Driver) fail(cause error) {
+	var event *report.Event
+	var memory report.Memory
+	reason := cause.Error()
+	if f := (*launch.Fault)(nil); errors.As(cause, &f) {
+		reason, event = f.Reason, &f.Event
+		if f.HasAddress {
+			memory = report.Memory{Space: report.InDevice, Address: f.Address, Region: d.Heap.Space.Nearest(f.Address)}
+		}
+	}
+	d.program.End(errors.New(d.reporter.Fault(reason, event, memory)))
+}
