@@ -35,7 +35,7 @@ type Observer interface {
 	Step(w *Wave, s *Site)
 	// Access comes before each memory instruction, after Step. The list may be empty.
 	Access(w *Wave, s *Site, list []*access.Access)
-	// Accessed comes after that instruction, unless it faults.
+	// Accessed comes after that instruction, unless it faults. A load may have replaced the offsets of its lanes.
 	Accessed(w *Wave, s *Site, list []*access.Access)
 	// Wait comes with each s_waitcnt.
 	Wait(w *Wave, s *Site, counts isa.WaitCounts)

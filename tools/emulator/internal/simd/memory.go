@@ -76,22 +76,18 @@ func Permute(d, from, offsets *Vector) {
 }
 
 // Steps returns the lanes whose offset is size more than that of the lane before, and those whose
-// offset is the same as that. The last word of offsets may hold anything.
-func Steps(offsets *[Lanes + 1]uint32, size uint32) (follows, repeats uint64) {
-	this, next := (*Vector)(offsets[:]), (*Vector)(offsets[1:])
-	if !Available() {
-		for lane := range Lanes - 1 {
-			switch next[lane] - this[lane] {
-			case size:
-				follows |= 2 << lane
-			case 0:
-				repeats |= 2 << lane
-			}
-		}
-		return follows, repeats
+// offset is the same as that.
+func Steps(offsets *Vector, size uint32) (follows, repeats uint64) {
+	if Available() {
+		return run(kernels[steps], nil, unsafe.Pointer(offsets), nil, nil, 0, size), run(kernels[steps], nil, unsafe.Pointer(offsets), nil, nil, 0, 0)
 	}
-	var ends Vector
-	ends.Fill(size)
-	kernels[Add].Run(&ends, &ends, this, nil, 0, 0)
-	return kernels[Equal].Run(nil, &ends, next, nil, 0, 0) << 1, kernels[Equal].Run(nil, this, next, nil, 0, 0) << 1
+	for lane := 1; lane < Lanes; lane++ {
+		switch offsets[lane] - offsets[lane-1] {
+		case size:
+			follows |= 1 << lane
+		case 0:
+			repeats |= 1 << lane
+		}
+	}
+	return follows, repeats
 }

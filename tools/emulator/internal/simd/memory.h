@@ -15,6 +15,25 @@ KERNEL(const_consecutive, consecutive)
 	SETEQ        FLAGS
 	RETURN_FLAGS
 
+// V1 holds the lanes before those in hand. For lane 0 that may be any.
+KERNEL(const_steps, steps)
+	SPREAD(WORD, V2)
+	CONSTANT(4, V1)
+	VMOVUPS  ·consecutiveWords(SB), V3
+	VPSUBD   V1, V3, V3
+	VPSRLD   $2, V3, V3
+	VPERMD   A, V3, V1
+	JMP      first
+	EACH
+	VMOVUPS  -4(SI)(AX*1), V1
+first:
+	VPADDD   V2, V1, V1
+	IF_EQUAL(V1, A)
+	RECORD
+	NEXT
+	ANDQ     $-2, FLAGS
+	RETURN_FLAGS
+
 #define WIDEN_BOUNDS(at) VMOVUPS at(SI)(AX*1), V2; VPMINUD V2, V0, V0; VPMAXUD V2, V1, V1
 
 // The highest word is the inverse of the lowest inverse, so one minimum finds both.

@@ -112,6 +112,7 @@ const (
 
 	// memory.h
 	consecutive
+	steps
 	bounds
 	gatherWords
 	gatherPairs

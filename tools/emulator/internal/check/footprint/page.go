@@ -3,6 +3,8 @@ package footprint
 
 import (
 	"iter"
+	"math/bits"
+	"sync/atomic"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 )
@@ -51,12 +53,12 @@ type Accessor struct {
 	Size    uint8 // bytes for each lane
 	// Direct says that it is a load straight to LDS.
 	Direct bool
-	// Origin is where lane 0 would have been, from the start of the line.
+	// Origin is where lane 0 would have been, from the start of the page.
 	Origin int16
 }
 
-// Lane is the one that reached a byte of the line.
-func (a *Accessor) Lane(byteInLine int) int { return (byteInLine - int(a.Origin)) / int(a.Size) }
+// Lane is the one that reached a byte of the page.
+func (a *Accessor) Lane(offset int) int { return (offset - int(a.Origin)) / int(a.Size) }
 
 // Entry is an accessor's bytes in one line. It loses those that a later access stands for.
 type Entry struct {
@@ -74,20 +76,71 @@ type Line struct {
 	first uint32 // from 1
 }
 
-// Page is the record of PageSize bytes.
+// Span is whole lines that only one accessor has reached. Most memory is reached in no other way.
+type Span struct {
+	Accessor
+	Lines uint64 // a bit for each
+}
+
+// Page is the record of PageSize bytes. Each line that was touched is either in a span or Split.
 type Page struct {
 	Address uint64
-	Lines   [PageSize / LineSize]Line
+	Spans   []Span
+	// These have a bit for each line.
+	InSpans, Split uint64
 	// Releases holds the latest at each offset that atomic updates have reached.
 	Releases map[uint16]*Release
 
+	lines   atomic.Pointer[[PageSize / LineSize]Line]
 	entries []Entry
 	free    uint32
 }
 
 // Clear forgets everything, and keeps the memory.
 func (p *Page) Clear() {
-	p.Lines, p.Releases, p.entries, p.free = [len(p.Lines)]Line{}, nil, p.entries[:0], 0
+	for lines := p.lines.Load(); p.Split != 0; p.Split &= p.Split - 1 {
+		lines[bits.TrailingZeros64(p.Split)] = Line{}
+	}
+	p.Spans, p.InSpans, p.Releases, p.entries, p.free = p.Spans[:0], 0, nil, p.entries[:0], 0
+}
+
+// Line returns nil or an empty line unless the line is split. Any goroutine may call it.
+func (p *Page) Line(index uint64) *Line {
+	if lines := p.lines.Load(); lines != nil {
+		return &lines[index%uint64(len(lines))]
+	}
+	return nil
+}
+
+// AddSpan is for lines that were not touched before.
+func (p *Page) AddSpan(by *Accessor, lines uint64) {
+	if p.Spans == nil {
+		p.Spans = make([]Span, 0, 16)
+	}
+	p.Spans, p.InSpans = append(p.Spans, Span{*by, lines}), p.InSpans|lines
+}
+
+// SpanOf returns the span that has a line, given by its bit.
+func (p *Page) SpanOf(line uint64) *Span {
+	i := len(p.Spans) - 1
+	for p.Spans[i].Lines&line == 0 {
+		i--
+	}
+	return &p.Spans[i]
+}
+
+// SplitLine returns a line that is ready for entries.
+func (p *Page) SplitLine(index uint64) *Line {
+	if p.lines.Load() == nil {
+		p.lines.Store(new([PageSize / LineSize]Line))
+	}
+	line, bit := p.Line(index), uint64(1)<<index
+	if p.Split |= bit; p.InSpans&bit != 0 {
+		span := p.SpanOf(bit)
+		span.Lines, p.InSpans = span.Lines&^bit, p.InSpans&^bit
+		p.Add(line, &span.Accessor, ^uint64(0))
+	}
+	return line
 }
 
 // Add gives a line an entry.
@@ -96,9 +149,6 @@ func (p *Page) Add(line *Line, by *Accessor, mask uint64) {
 	if index != 0 {
 		p.free = p.entries[index-1].next
 	} else {
-		if p.entries == nil {
-			p.entries = make([]Entry, 0, len(p.Lines)+1)
-		}
 		p.entries = append(p.entries, Entry{})
 		index = uint32(len(p.entries))
 	}

@@ -26,6 +26,7 @@ type purpose struct {
 	// A fence publishes what came before it, and an invalidation lets the wave see what others have published.
 	fence, invalidates bool
 
+	plainLDS  bool // a load or a store that can only reach LDS, and is no flag
 	coherent  bool // it passes the caches, as atomic and volatile accesses do
 	polls     bool
 	seeds     bool
@@ -69,6 +70,7 @@ func purposeOf(code check.Code, s *check.Site) *purpose {
 		p.polls = polls(code, ahead) || isLoad(in) && isPeeled(code, ahead)
 		p.seeds = isLoad(in) && slices.ContainsFunc(ahead, func(next located) bool { return isCompare(next.Inst) })
 	}
+	p.plainLDS = in.Family == isa.DS && (isLoad(in) || isStore(in)) && !p.polls && !p.seeds
 	return p
 }
 

@@ -49,8 +49,8 @@ func verb(a *footprint.Accessor) string {
 	return "read"
 }
 
-func (o *observer) event(a *footprint.Accessor, byteInLine int) report.Event {
-	lane := a.Lane(byteInLine)
+func (o *observer) event(a *footprint.Accessor, offset int) report.Event {
+	lane := a.Lane(offset)
 	if a.Site.Inst.Family == isa.SMEM {
 		lane = report.NoLane
 	}
@@ -61,14 +61,14 @@ func (o *observer) event(a *footprint.Accessor, byteInLine int) report.Event {
 	return o.Launch.Event(what, a.Site, check.Coordinates(uint64(a.Workgroup), o.Launch.Workgroups), int(a.Wave), lane)
 }
 
-func (o *observer) report(v *visit, e *footprint.Entry, byteInLine int) {
+func (o *observer) report(v *visit, e *footprint.Entry, offset int) {
 	if _, found := o.reported.LoadOrStore(o.culpritOf(v, e), true); found {
 		return
 	}
 	f := &report.Finding{
 		Kind:   report.MemoryRace,
-		Events: []report.Event{o.event(&v.Accessor, byteInLine), o.event(&e.Accessor, byteInLine)},
-		Memory: report.Memory{Space: report.InDevice, Address: v.at + uint64(byteInLine), Region: v.access.Region},
+		Events: []report.Event{o.event(&v.Accessor, offset), o.event(&e.Accessor, offset)},
+		Memory: report.Memory{Space: report.InDevice, Address: v.page.Address + uint64(offset), Region: v.access.Region},
 	}
 	who, where := "Two waves", "device memory"
 	f.Advice = "Put __syncthreads() between the two, or make both atomic."

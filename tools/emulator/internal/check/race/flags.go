@@ -48,15 +48,18 @@ func (o *observer) mayReleaseMany(v *visit) bool {
 	return t.fenced != nil || t.lastWrite > t.released.tick && t.lastWrite <= v.Tick-uint32(v.Pending)
 }
 
+// takesTurns tells whether the access could be part of a barrier that counts arrivals.
+func (v *visit) takesTurns() bool { return v.access.Lowest == v.access.Highest && !v.purpose.swaps }
+
 func (o *observer) acquireAt(v *visit, page *footprint.Page, address uint64, hasArrived bool) {
 	offset := address - page.Address
-	line := &page.Lines[offset/footprint.LineSize]
+	line := page.SplitLine(offset / footprint.LineSize)
 	mask, _ := footprint.Cut(address, v.access.Size)
 	if line.Changed&mask == 0 {
 		return
 	}
 	if latest := page.Releases[uint16(offset)]; latest != nil {
-		if v.Class != footprint.Update && v.access.Lowest == v.access.Highest {
+		if v.Class != footprint.Update && v.takesTurns() {
 			mine := o.turns[v.key(address)]
 			if mine.polled = latest.Position; hasArrived {
 				latest = opening(latest, mine)
@@ -84,7 +87,7 @@ func (o *observer) releaseAt(v *visit, page *footprint.Page, address uint64) {
 	if r.Earlier != nil {
 		r.Position += r.Earlier.Position
 	}
-	if v.access.Lowest == v.access.Highest {
+	if v.takesTurns() {
 		mine := o.turns[v.key(address)]
 		mine.position, mine.round = r.Position, mine.round+1
 		r.Round, r.Polled, o.turns[v.key(address)] = mine.round, mine.polled, mine

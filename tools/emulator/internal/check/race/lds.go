@@ -2,9 +2,12 @@ package race
 
 import (
 	"math/bits"
+	"slices"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/footprint"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/access"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/simd"
 )
 
 // mostDeferred bounds the accesses that wait to be recorded.
@@ -13,15 +16,13 @@ const mostDeferred = 1024
 // reach has a bit for each 64th of LDS, for loads, stores and updates.
 type reach [3]uint64
 
-// against is where an access of a kind could conflict with these.
-func (r *reach) against(kind access.Kind) uint64 {
-	return [...]uint64{r[access.Store] | r[access.Update], r[0] | r[1] | r[2], r[access.Load] | r[access.Store]}[kind]
-}
-
+// deferred is an instruction's one or two accesses, which differ only in their bases.
 type deferred struct {
 	footprint.Accessor
-	access access.Access
-	parts  uint64
+	parts uint64
+	bases [2]uint64
+	mask  uint64
+	lanes simd.Vector
 }
 
 // ldsRecord is the footprint in a workgroup's LDS. Most accesses are nowhere near another wave's until the
@@ -34,6 +35,8 @@ type ldsRecord struct {
 	once, twice reach
 	deferred    []*deferred
 	count       int
+	late        access.List
+	lateVisit   visit
 }
 
 func (r *ldsRecord) start(size int) {
@@ -65,40 +68,75 @@ func (r *ldsRecord) add(t *thread, kind access.Kind, parts uint64, direct bool) 
 	t.reach[kind] |= parts
 }
 
-func (o *observer) inLDS(v *visit) {
-	r, a, t := &o.lds, v.access, v.thread
+func (r *ldsRecord) partsOf(a *access.Access) uint64 {
 	start, end := a.Bounds()
-	parts := (uint64(2)<<((end-1)>>r.shift) - 1) &^ (uint64(1)<<(start>>r.shift) - 1)
-	var others reach
-	for kind := range others {
-		others[kind] = r.twice[kind] | r.once[kind]&^t.reach[kind]
-	}
-	r.add(t, a.Kind, parts, v.Direct)
-	counter := &t.lds
-	if v.Direct {
-		counter = &t.vector
-	}
-	counter.recent[(counter.issued-1)%uint32(len(counter.recent))].reach[a.Kind] |= parts
+	return (uint64(2)<<((end-1)>>r.shift&63) - 1) &^ (uint64(1)<<(start>>r.shift&63) - 1)
+}
 
-	mayBeFlag := v.Class == footprint.SyncRead || a.Kind == access.Update && (a.Lowest == a.Highest || v.purpose.swaps)
-	if mayBeFlag || others.against(a.Kind)&parts != 0 {
-		o.catchUp(parts)
-		o.record(v)
-		return
+// isAlone tells whether no other wave has come near in a way that could conflict.
+func (r *ldsRecord) isAlone(t *thread, kind access.Kind, parts uint64) bool {
+	var others uint64
+	for other := range access.Update + 1 {
+		if other != kind || kind == access.Store {
+			others |= r.twice[other] | r.once[other]&^t.reach[other]
+		}
 	}
+	return others&parts == 0
+}
+
+func (r *ldsRecord) issue(t *thread, kind access.Kind, parts uint64, direct bool) {
+	r.add(t, kind, parts, direct)
+	latest := t.lds.latest()
+	if direct {
+		latest = t.vector.latest()
+	}
+	latest.kind, latest.parts = kind, latest.parts|parts
+}
+
+func (o *observer) newDeferred(first, last *access.Access, parts uint64) *deferred {
+	r := &o.lds
 	if r.count == mostDeferred {
 		o.catchUp(^uint64(0))
 	}
 	if r.count == len(r.deferred) {
 		r.deferred = append(r.deferred, new(deferred))
 	}
-	if v.Class.Changes() {
-		v.Epoch = o.epochOf(t)
-	}
 	d := r.deferred[r.count]
-	d.Accessor, d.parts = v.Accessor, parts
-	d.access.CopyOf(a)
 	r.count++
+	d.parts, d.bases[0], d.bases[1], d.mask = parts, first.Base, last.Base, first.Mask
+	d.lanes.Copy(first.Lanes)
+	return d
+}
+
+// deferInLDS is the quick way for the commonest instructions.
+func (o *observer) deferInLDS(w *check.Wave, s *check.Site, t *thread, list []*access.Access) bool {
+	r, first, last := &o.lds, list[0], list[len(list)-1]
+	parts := r.partsOf(first) | r.partsOf(last)
+	if first.Lanes != last.Lanes || !r.isAlone(t, first.Kind, parts) {
+		return false
+	}
+	r.issue(t, first.Kind, parts, false)
+	d := o.newDeferred(first, last, parts)
+	o.describe(&d.Accessor, w, s)
+	if d.Class, d.Size, d.Direct, t.busy = footprint.Read, uint8(first.Size), false, true; first.Kind == access.Store {
+		d.Class, d.Epoch = footprint.Write, o.epochOf(t, access.LDS)
+	}
+	return true
+}
+
+func (o *observer) inLDS(v *visit) {
+	r, a := &o.lds, v.access
+	parts := r.partsOf(a)
+	isAlone := r.isAlone(v.thread, a.Kind, parts)
+	r.issue(v.thread, a.Kind, parts, v.Direct)
+	mayBeFlag := v.Class == footprint.SyncRead || a.Kind == access.Update && (a.Lowest == a.Highest || v.purpose.swaps)
+	if mayBeFlag || !isAlone {
+		o.catchUp(parts)
+		o.record(v)
+		return
+	}
+	v.Epoch = o.epochOf(v.thread, access.LDS)
+	o.newDeferred(a, a, parts).Accessor = v.Accessor
 }
 
 // keep drops the deferred accesses that it is not told to keep.
@@ -115,10 +153,17 @@ func (r *ldsRecord) keep(wanted func(*deferred) bool) {
 
 func (o *observer) catchUp(parts uint64) {
 	o.lds.keep(func(d *deferred) bool {
-		if d.parts&parts != 0 {
-			o.record(&visit{Accessor: d.Accessor, thread: &o.threads[d.Wave], access: &d.access, late: true})
+		if d.parts&parts == 0 {
+			return true
 		}
-		return d.parts&parts == 0
+		v, late, at := &o.lds.lateVisit, &o.lds.late, simd.Survey(&d.lanes, d.mask)
+		for _, base := range slices.Compact(d.bases[:]) {
+			late.Reset()
+			late.Add(&access.Shape{Size: uint64(d.Size)}, access.LDS, nil, base, at)
+			v.Accessor, v.thread, v.access, v.late = d.Accessor, &o.threads[d.Wave], late.All[0], true
+			o.record(v)
+		}
+		return false
 	})
 }
 
@@ -131,9 +176,8 @@ func (o *observer) openLDS() {
 		t.reach = reach{}
 		for _, counter := range [...]*inFlight{&t.lds, &t.vector} {
 			for n := counter.complete; n < counter.issued; n++ {
-				for kind, parts := range counter.recent[n%uint32(len(counter.recent))].reach {
-					r.add(t, access.Kind(kind), parts, counter == &t.vector)
-				}
+				p := &counter.recent[n%uint32(len(counter.recent))]
+				r.add(t, p.kind, p.parts, counter == &t.vector)
 			}
 		}
 	}

@@ -42,12 +42,16 @@ func (o *observer) StartWorkgroup(g *check.Workgroup) {
 		*clock = append((*clock)[:0], make(footprint.Clock, count)...)
 	}
 	if len(o.turns)+len(o.agreed) > 0 {
-		o.turns, o.agreed = map[uint64]turns{}, map[uint64][]agreement{}
+		clear(o.turns)
+		clear(o.agreed)
 	}
 	o.lds.start(len(g.Waves[0].LDS))
 }
 
-func (o *observer) epochOf(t *thread) *footprint.Epoch {
+func (o *observer) epochOf(t *thread, in access.Space) *footprint.Epoch {
+	if in == access.LDS && t.known == nil { // whoever reads LDS has passed the same barriers
+		return &firstEpoch
+	}
 	if o.plainEpoch == nil {
 		o.plainEpoch = &footprint.Epoch{Barrier: slices.Clone(o.barrier)}
 	}
@@ -60,12 +64,11 @@ func (o *observer) epochOf(t *thread) *footprint.Epoch {
 	return t.epoch
 }
 
-func (o *observer) accessor(w *check.Wave, s *check.Site) footprint.Accessor {
+// describe writes in place, since the host is slow to copy small fields that it has just stored.
+func (o *observer) describe(a *footprint.Accessor, w *check.Wave, s *check.Site) {
 	t := &o.threads[w.Index]
-	return footprint.Accessor{
-		Site: s, Workgroup: o.workgroup, Wave: uint8(w.Index), Tick: t.tick,
-		Pending: uint16(min(t.tick-t.vector.doneBy(t.tick), math.MaxUint16)),
-	}
+	a.Site, a.Workgroup, a.Wave, a.Tick = s, o.workgroup, uint8(w.Index), t.tick
+	a.Pending = uint16(min(t.tick-t.vector.doneBy(t.tick), math.MaxUint16))
 }
 
 func (o *observer) Access(w *check.Wave, s *check.Site, list []*access.Access) {
@@ -76,21 +79,23 @@ func (o *observer) Access(w *check.Wave, s *check.Site, list []*access.Access) {
 	if p.lds {
 		t.lds.issue(t.tick)
 	}
-	if len(list) == 0 {
+	switch {
+	case len(list) == 0:
 		o.fence(w, t, p)
 		return
-	}
-	// The bytes that a wave changes or acquires must not change between the check and the instruction.
-	if list[0].Kind != access.Load || p.coherent || p.polls {
-		o.hold(list)
+	case p.plainLDS && o.deferInLDS(w, s, t, list):
+		return
+	case list[0].Kind != access.Load || p.coherent || p.polls:
+		o.hold(list) // what a wave changes or acquires must not change between the check and the instruction
 	}
 	for _, a := range list {
 		if a.Space == access.Scratch || a.Space == access.Device && o.footprint == nil {
 			continue
 		}
 		v := &o.visit
-		v.wave, v.thread, v.access, v.purpose, v.Accessor = w, t, a, p, o.accessor(w, s)
+		o.describe(&v.Accessor, w, s)
 		v.Class, v.Size, v.Direct = p.classOf(w, a), uint8(a.Size), a.Kind == access.Store && a.From == access.NoRegister
+		v.wave, v.thread, v.access, v.purpose = w, t, a, p
 		if a.Space == access.LDS {
 			o.inLDS(v)
 		} else {
@@ -184,8 +189,9 @@ func (o *observer) GridBarrier(w *check.Wave, leaves bool) {
 		t.gridBarriers++
 		return
 	}
-	*arrivals = &footprint.Release{Accessor: o.accessor(w, nil), Earlier: *arrivals}
-	(*arrivals).Epoch = o.epochOf(t)
+	*arrivals = &footprint.Release{Earlier: *arrivals}
+	o.describe(&(*arrivals).Accessor, w, nil)
+	(*arrivals).Epoch = o.epochOf(t, access.Device)
 }
 
 func (o *observer) Close() {

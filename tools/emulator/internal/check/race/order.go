@@ -4,23 +4,29 @@ import (
 	"slices"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/footprint"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/access"
 )
 
 // inFlight is a counter's latest instructions. The hardware's counters hold fewer.
 type inFlight struct {
 	issued, complete uint32 // counts
-	recent           [64]struct {
-		tick  uint32
-		reach reach
-	}
+	recent           [64]pending
+}
+
+type pending struct {
+	tick uint32
+	// What it does in LDS, and where.
+	kind  access.Kind
+	parts uint64
 }
 
 func (q *inFlight) issue(tick uint32) {
-	slot := &q.recent[q.issued%uint32(len(q.recent))]
-	slot.tick, slot.reach = tick, reach{}
 	q.issued++
+	*q.latest() = pending{tick: tick}
 	q.leave(uint32(len(q.recent)))
 }
+
+func (q *inFlight) latest() *pending { return &q.recent[(q.issued-1)%uint32(len(q.recent))] }
 
 func (q *inFlight) leave(outstanding uint32) {
 	q.complete = max(q.complete, q.issued-min(q.issued, outstanding))

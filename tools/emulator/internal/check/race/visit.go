@@ -23,58 +23,93 @@ type visit struct {
 	// late says that it ran earlier, when nothing could conflict with it.
 	late bool
 
-	page *footprint.Page
-	line *footprint.Line
-	at   uint64 // the line's address
+	locked *sync.Mutex
+	page   *footprint.Page
+	line   *footprint.Line
+	at     uint64 // the line's address
 }
 
 // record checks an access against those before it, and adds it to them.
 func (o *observer) record(v *visit) {
 	a := v.access
 	if v.Class.Changes() && !v.late {
-		v.Epoch = o.epochOf(v.thread)
+		v.Epoch = o.epochOf(v.thread, a.Space)
 	}
 	if v.Class >= footprint.SyncRead && !v.late {
 		o.synchronise(v)
 	}
-	var locked *sync.Mutex
 	v.page = nil
 	for _, run := range a.Runs() {
 		origin := run.Address - uint64(run.Lane)*a.Size
-		for address, left := run.Address, uint64(run.Size); left > 0; {
-			mask, count := footprint.Cut(address, left)
+		for address, end := run.Address, run.Address+uint64(run.Size); address < end; {
 			if v.page == nil || address-v.page.Address >= footprint.PageSize {
 				v.page = o.pageOf(a.Space, address)
 			}
-			v.line, v.at = &v.page.Lines[address%footprint.PageSize/footprint.LineSize], address&^(footprint.LineSize-1)
-			address, left = address+count, left-count
-			if enough := v.enough(); enough != nil && mask&^atomic.LoadUint64(enough) == 0 {
-				continue
-			}
-			if a.Space == access.Device && o.held == 0 {
-				locked = relock(locked, &o.stripes[stripeOf(v.at)].Mutex)
-			}
-			v.Origin = int16(origin - v.at)
-			if v.line.Changed&mask == 0 && v.line.Read&mask == 0 {
+			next := min(end, v.page.Address+footprint.PageSize)
+			v.Origin = int16(origin - v.page.Address)
+			o.recordInPage(v, address-v.page.Address, next-address)
+			address = next
+		}
+	}
+	if v.locked != nil {
+		v.locked.Unlock()
+		v.locked = nil
+	}
+}
+
+func (o *observer) recordInPage(v *visit, offset, size uint64) {
+	if (offset|size)%footprint.LineSize == 0 && !v.hasEnough(offset, ^uint64(0)) && o.recordAsSpan(v, offset, size) {
+		return
+	}
+	for size > 0 {
+		mask, count := footprint.Cut(offset, size)
+		if !v.hasEnough(offset, mask) {
+			o.lock(v)
+			v.line, v.at = v.page.SplitLine(offset/footprint.LineSize), v.page.Address+offset&^(footprint.LineSize-1)
+			if (v.line.Changed|v.line.Read)&mask == 0 {
 				v.page.Add(v.line, &v.Accessor, mask)
 			} else {
 				o.meet(v, mask)
 			}
 		}
-	}
-	if locked != nil {
-		locked.Unlock()
+		offset, size = offset+count, size-count
 	}
 }
 
-func relock(locked, wanted *sync.Mutex) *sync.Mutex {
-	if locked != wanted {
-		if locked != nil {
-			locked.Unlock()
+// recordAsSpan serves lines that are new, and those that only the wave's own last access has reached.
+func (o *observer) recordAsSpan(v *visit, offset, size uint64) bool {
+	lines, _ := footprint.Cut(offset/footprint.LineSize, size/footprint.LineSize)
+	switch o.lock(v); {
+	case (v.page.InSpans|v.page.Split)&lines == 0:
+		v.page.AddSpan(&v.Accessor, lines)
+		return true
+	case v.page.InSpans&lines == lines:
+		span := v.page.SpanOf(lines & -lines)
+		if span.Lines == lines && (v.Class == footprint.Write || v.Class == span.Class) && o.precedes(&span.Accessor, v) {
+			span.Accessor = v.Accessor
+			return true
 		}
+	}
+	return false
+}
+
+// lock is for loads, which hold one page at a time.
+func (o *observer) lock(v *visit) {
+	if v.access.Space != access.Device || o.held != 0 {
+		return
+	}
+	if wanted := &o.stripes[stripeOf(v.page.Address)].Mutex; v.locked != wanted {
+		if v.locked != nil {
+			v.locked.Unlock()
+		}
+		v.locked = wanted
 		wanted.Lock()
 	}
-	return wanted
+}
+
+func (v *visit) hasEnough(offset, mask uint64) bool {
+	line := v.page.Line(offset / footprint.LineSize)
+	return line != nil && v.enough(line) != nil && mask&^atomic.LoadUint64(v.enough(line)) == 0
 }
 
 func (o *observer) pageOf(in access.Space, address uint64) *footprint.Page {
@@ -84,12 +119,12 @@ func (o *observer) pageOf(in access.Space, address uint64) *footprint.Page {
 	return o.pages.Page(address)
 }
 
-func (v *visit) enough() *uint64 {
+func (v *visit) enough(line *footprint.Line) *uint64 {
 	switch v.Class {
 	case footprint.Read:
-		return &v.line.EnoughReads
+		return &line.EnoughReads
 	case footprint.Update:
-		return &v.line.EnoughUpdates
+		return &line.EnoughUpdates
 	}
 	return nil
 }
@@ -157,7 +192,7 @@ func (o *observer) meet(v *visit, mask uint64) {
 	}
 	for _, enough := range [...]*uint64{&v.line.EnoughReads, &v.line.EnoughUpdates} {
 		now := *enough &^ mask
-		if enough == v.enough() {
+		if enough == v.enough(v.line) {
 			now = *enough | mask&byOne&^contested
 		}
 		if now != *enough {
@@ -182,7 +217,7 @@ func (o *observer) agreeing(v *visit, mask uint64) (silent uint64) {
 	}
 	for rest := others; rest != 0; {
 		first := bits.TrailingZeros64(rest)
-		lane := v.Lane(first)
+		lane := v.Lane(int(v.at-v.page.Address) + first)
 		start := v.access.Address(lane)
 		own, _ := footprint.Cut(v.at+uint64(first), start+v.access.Size-v.at-uint64(first))
 		if value := storedBy(v.wave, v.access, lane); bytes.Equal(value[:v.access.Size], held(v.wave, v.access, start)) {
@@ -220,7 +255,7 @@ func (o *observer) suspect(v *visit, e *footprint.Entry, mask uint64) {
 		}
 	}
 	if mask != 0 && !o.isReported(v, e) && !o.knows(v.thread, &e.Accessor) {
-		o.report(v, e, bits.TrailingZeros64(mask))
+		o.report(v, e, int(v.at-v.page.Address)+bits.TrailingZeros64(mask))
 	}
 }
 

@@ -134,6 +134,7 @@ func locateBuffer(w *wave.Wave, list *access.List, in *isa.Inst, shape *access.S
 			return lanes
 		}
 		places := &w.Temp[5]
+		defer list.Detach(len(list.All))
 		for rest := inside; rest != 0; rest &= rest - 1 {
 			lane := wave.FirstLane(rest)
 			address := d.address(indexOf(lane), offsetOf(lane)+skipped)
@@ -225,5 +226,6 @@ func below(w *wave.Wave, list *access.List, shape *access.Shape, in access.Space
 	})
 	if inside != 0 {
 		list.Add(shape, in, nil, 0, simd.Survey(sums, inside))
+		list.Detach(len(list.All) - 1)
 	}
 }

@@ -55,11 +55,11 @@ type Access struct {
 	Region *space.Region // nil outside Device
 	// A lane's address is Base plus its offset.
 	Base uint64
+	// Its lanes may be a register, so they hold only until the instruction runs.
 	simd.Offsets
 
-	// A copy, since a load may replace its addresses. The extra word lets it be read one lane on.
-	offsets [simd.Lanes + 1]uint32
-	runs    []Run
+	runs   []Run
+	copied simd.Vector
 }
 
 // Address is where a lane's bytes start.
@@ -87,7 +87,7 @@ func (a *Access) Runs() []Run {
 		a.runs = append(a.runs, Run{a.Address(lane), uint32(a.Size), uint8(lane)})
 		return a.runs
 	}
-	follows, repeats := simd.Steps(&a.offsets, uint32(a.Size))
+	follows, repeats := simd.Steps(a.Lanes, uint32(a.Size))
 	paired := a.Mask & (a.Mask << 1)
 	follows &= paired
 	if a.Highest-a.Lowest >= 1<<31 { // a sum may have wrapped
@@ -111,7 +111,7 @@ type List struct {
 // Reset empties the list.
 func (l *List) Reset() { l.All = l.All[:0] }
 
-// Add appends an access, of which it copies the offsets.
+// Add appends an access.
 func (l *List) Add(shape *Shape, in Space, region *space.Region, base uint64, at simd.Offsets) {
 	count := len(l.All)
 	if count == cap(l.All) {
@@ -120,16 +120,15 @@ func (l *List) Add(shape *Shape, in Space, region *space.Region, base uint64, at
 	if l.All = l.All[:count+1]; l.All[count] == nil {
 		l.All[count] = new(Access)
 	}
-	l.All[count].set(shape, in, region, base, at)
+	a := l.All[count]
+	a.Shape, a.Space, a.Region, a.Base, a.runs = *shape, in, region, base, a.runs[:0]
+	a.Lanes, a.Mask, a.Lowest, a.Highest = at.Lanes, at.Mask, at.Lowest, at.Highest
 }
 
-// CopyOf makes the access a copy of another, which outlasts the instruction.
-func (a *Access) CopyOf(other *Access) {
-	a.set(&other.Shape, other.Space, other.Region, other.Base, other.Offsets)
-}
-
-func (a *Access) set(shape *Shape, in Space, region *space.Region, base uint64, at simd.Offsets) {
-	a.Shape, a.Space, a.Region, a.Base, a.Offsets, a.runs = *shape, in, region, base, at, a.runs[:0]
-	a.Lanes = (*simd.Vector)(a.offsets[:])
-	a.Lanes.Copy(at.Lanes)
+// Detach copies the offsets of the accesses from an index on, so that their vector can be used again.
+func (l *List) Detach(first int) {
+	for _, a := range l.All[first:] {
+		a.copied.Copy(a.Lanes)
+		a.Lanes = &a.copied
+	}
 }
