@@ -92,8 +92,8 @@ func (o *observer) releaseAt(v *visit, page *footprint.Page, address uint64) {
 		mine.position, mine.round = r.Position, mine.round+1
 		r.Round, r.Polled, o.turns[v.key(address)] = mine.round, mine.polled, mine
 	}
-	if last := r.Earlier; last != nil && last.Workgroup == r.Workgroup && last.Wave == r.Wave && last.Polled == r.Polled {
-		r.Earlier = last.Earlier // this one holds all of that
+	if last := r.Earlier; last != nil && last.Workgroup == r.Workgroup && last.Wave == r.Wave && r.Polled == 0 {
+		r.Earlier = last.Earlier // this one holds all of that, and no poller will leave it out
 	}
 	page.Releases[offset] = r
 }
