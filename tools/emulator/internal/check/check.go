@@ -3,6 +3,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/access"
@@ -31,7 +33,8 @@ type Observer interface {
 	StartWorkgroup(g *Workgroup)
 	// Enter comes before a wave runs a block.
 	Enter(w *Wave, b *Block)
-	// Step comes before each instruction of a wave whose Traced is not zero.
+	// Step comes before each instruction of a wave whose Traced is not zero, and before each Marked
+	// site. An observer with the method Slot() Slot gets it only for its own bit.
 	Step(w *Wave, s *Site)
 	// Access comes before each memory instruction, after Step. The list may be empty.
 	Access(w *Wave, s *Site, list []*access.Access)
@@ -88,11 +91,22 @@ type Wave struct {
 	Last *Site
 	// Traced has the bit of each check that wants Step. It starts as zero.
 	Traced uint8
+	// Calls has the return address, in the code object, of each call that it is in; the innermost last.
+	Calls []uint64
 }
 
 // Event describes what a lane of the wave, or report.NoLane, does at a site.
 func (w *Wave) Event(what string, s *Site, lane int) report.Event {
-	return w.Group.Launch.Event(what, s, w.Group.ID, w.Index, lane)
+	e := w.Group.Launch.Event(what, s, w.Group.ID, w.Index, lane)
+	e.Callers = w.Callers()
+	return e
+}
+
+// Callers is Calls as a report takes them.
+func (w *Wave) Callers() []uint64 {
+	callers := slices.Clone(w.Calls)
+	slices.Reverse(callers)
+	return callers
 }
 
 // Event describes what a wave of the launch did.

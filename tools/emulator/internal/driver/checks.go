@@ -2,7 +2,10 @@ package driver
 
 import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/barrier"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/hazard"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/race"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/wait"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
@@ -10,6 +13,15 @@ import (
 func newChecks(sink report.Sink, on func(report.Kind) bool) (checks []check.Check) {
 	if races := (&race.Check{Sink: sink, InLDS: on(report.LDSRace), InDevice: on(report.MemoryRace)}); races.InLDS || races.InDevice {
 		checks = append(checks, races)
+	}
+	if on(report.Barrier) {
+		checks = append(checks, barrier.New(sink))
+	}
+	if on(report.Wait) {
+		checks = append(checks, wait.New(sink))
+	}
+	if on(report.Hazard) {
+		checks = append(checks, hazard.New(sink))
 	}
 	return checks
 }

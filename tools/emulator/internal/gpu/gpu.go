@@ -29,6 +29,14 @@ type GPU struct {
 	FlushesHalfProducts bool
 	// NegatesF64Matrices: the BLGP field of an f64 MFMA holds the signs of A, B and C.
 	NegatesF64Matrices bool
+
+	// OverlapsVALU: a vector instruction may start before the last one's result can be forwarded to
+	// it, so more pairs of them need wait states.
+	OverlapsVALU bool
+	// SeparateXDL: MFMA on inputs narrower than f32 has a unit of its own, with other timing.
+	SeparateXDL bool
+	// StoreDataWaits is the wait states after a store of more than 8 bytes until its data may change.
+	StoreDataWaits int
 }
 
 // The rows.
@@ -38,12 +46,14 @@ var (
 		HasSRAMECC: true, HasXNACK: true,
 		Lanes: 64, MaxWorkItems: 1024, LDSSize: 64 << 10,
 		FlatLDSBit: true, FlushesHalfProducts: true,
+		StoreDataWaits: 1,
 	}
 	GFX942 = &GPU{
 		Name: "gfx942", Product: "AMD Instinct MI300X", Board: mi300x,
 		HasSRAMECC: true, HasXNACK: true,
 		Lanes: 64, MaxWorkItems: 1024, LDSSize: 64 << 10,
 		ArchitectedScratch: true, ScopedCaches: true, Chiplets: true, NegatesF64Matrices: true,
+		OverlapsVALU: true, SeparateXDL: true, StoreDataWaits: 2,
 	}
 )
 

@@ -39,13 +39,7 @@ func TestOnlyTensilesReadBeyondLDSGivesZeros(t *testing.T) {
 }
 
 func TestFaults(t *testing.T) {
-	const (
-		buffer  = "s_mov_b32 s6, 2000\n s_mov_b32 s7, 0x20000\n v_lshlrev_b32 v1, 5, v0\n"
-		twoVM   = "global_load_dword v1, v0, s[4:5]\n global_load_dwordx2 v[2:3], v0, s[4:5]\n"
-		twoLDS  = "ds_read_b32 v1, v0\n ds_read_b32 v2, v0\n"
-		twoSMEM = "s_load_dword s8, s[4:5], 0\n s_load_dword s9, s[4:5], 4\n"
-		flatLDS = "s_mov_b64 s[8:9], src_shared_base\n v_mov_b32 v1, s9\n flat_load_dword v2, v[0:1]\n"
-	)
+	const buffer = "s_mov_b32 s6, 2000\n s_mov_b32 s7, 0x20000\n v_lshlrev_b32 v1, 5, v0\n"
 	for name, c := range map[string]struct {
 		source, reason string
 		lane           int
@@ -58,17 +52,6 @@ func TestFaults(t *testing.T) {
 		"scratch":          {"scratch_load_ubyte v1, v0, off", "outside the lane's 32 bytes of scratch", 32},
 		"stack":            {"buffer_store_dword v0, off, s[0:3], 0 offset:32", "32 bytes of scratch", 0},
 		"unaligned atomic": {"global_atomic_add v0, v0, s[4:5]", "not a multiple of its 4 bytes", 1},
-
-		"no wait":        {twoVM + "s_mov_b64 exec, 8\n v_mov_b32 v4, v1", "v1 is read before an s_waitcnt vmcnt covers its load at 0x100", 3},
-		"short wait":     {twoVM + "s_waitcnt vmcnt(1)\n v_add_u32 v4, v1, v3", "v3 is read before", 0},
-		"wrong counter":  {twoVM + "s_waitcnt lgkmcnt(0)\n ds_write_b32 v0, v1", "v1 is read before", 0},
-		"accumulating":   {twoVM + "v_fmac_f32 v2, v0, v0", "v2 is read before", 0},
-		"short LDS wait": {twoLDS + "s_waitcnt lgkmcnt(1)\n v_add_u32 v4, v1, v2", "v2 is read before an s_waitcnt lgkmcnt", 0},
-		"scalar order":   {twoSMEM + "s_waitcnt lgkmcnt(1)\n s_mov_b32 s10, s8", "s8 is read before", -1},
-		"after a branch": {twoVM + "s_branch 0\n v_mov_b32 v4, v1", "v1 is read before", 0},
-		"loaded again":   {"v_mov_b32 v4, v1\n" + twoVM + "v_mov_b32 v4, v1\n s_waitcnt vmcnt(0)", "v1 is read before", 0},
-		"half kept":      {twoVM + "v_fma_mixhi_f16 v2, v0, v0, v0", "v2 is read before", 0},
-		"flat to LDS":    {flatLDS + "s_waitcnt vmcnt(0)\n v_mov_b32 v3, v2", "v2 is read before an s_waitcnt lgkmcnt", 0},
 
 		"not emulated":   {"buffer_load_format_x v1, off, s[0:3], 0", "does not know the instruction buffer_load_format_x", -1},
 		"unknown opcode": {".long 0xbfff0000", "family SOPP, opcode 127, bytes 00 00 ff bf", -1},
@@ -113,7 +96,7 @@ func TestGarbageEndsInAReport(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range 5000 {
 		code := binary.LittleEndian.AppendUint64(nil, random.Uint64()|uint64(i&2)<<30)
-		k := kernel{processor: processors[i%2], budget: 10}
+		k := kernel{processor: processors[i%2], budget: 10, checks: instructionChecks(new(findings))}
 		require.NotPanics(t, func() {
 			if _, _, err := k.runCode(t, code); err != nil {
 				require.NotEmpty(t, err.Error())

@@ -2,11 +2,17 @@ package llvmtest
 
 import (
 	"encoding/binary"
+	"slices"
+	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/barrier"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/hazard"
+	waitcheck "github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/wait"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/launch"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/space"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
@@ -54,8 +60,9 @@ func (k kernel) runCode(t *testing.T, code []byte) ([]uint32, launch.Stats, erro
 	space := space.NewSpace()
 	require.NoError(t, space.Map(codeAddress, image, "the code"))
 	require.NoError(t, space.Map(dataAddress, data, "the data"))
+	object := new(report.Object)
 	stats, err := launch.Run(launch.Launch{
-		Memory: space, Code: launch.NewCode(k.processor, codeAddress, image, nil, k.checks), Kernel: &report.Kernel{Name: "example"},
+		Memory: space, Code: launch.NewCode(k.processor, codeAddress, image, object, k.checks), Kernel: &report.Kernel{Name: "example", Object: object},
 		Descriptor: codeAddress, Kernarg: dataAddress, Budget: k.budget, Device: &launch.Device{SRAMECC: k.sramecc, Interrupt: func() {}},
 		Workgroups: [3]uint32{max(k.workgroups, 1), 1, 1}, WorkgroupSize: [3]uint32{max(k.items, 64), 1, 1},
 	})
@@ -65,7 +72,13 @@ func (k kernel) runCode(t *testing.T, code []byte) ([]uint32, launch.Stats, erro
 	return dwords, stats, err
 }
 
+// run requires a kernel that has no checks of its own to wait for its loads.
 func (k kernel) run(t *testing.T) ([]uint32, launch.Stats, error) {
+	if k.checks == nil {
+		var found findings
+		k.checks = []check.Check{waitcheck.New(&found)}
+		defer func() { assert.Empty(t, found.all) }()
+	}
 	if k.processor == "" {
 		k.processor = processors[0]
 	}
@@ -74,6 +87,31 @@ func (k kernel) run(t *testing.T) ([]uint32, launch.Stats, error) {
 		code = append(code, line.bytes...)
 	}
 	return k.runCode(t, code)
+}
+
+// findings is a report.Sink.
+type findings struct {
+	mutex sync.Mutex
+	all   []*report.Finding
+}
+
+func (f *findings) Report(finding *report.Finding) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.all = append(f.all, finding)
+}
+
+func instructionChecks(sink report.Sink) []check.Check {
+	return []check.Check{barrier.New(sink), waitcheck.New(sink), hazard.New(sink)}
+}
+
+// findings runs the kernel to its end, and returns those of one kind.
+func (k kernel) findings(t *testing.T, kind report.Kind) []*report.Finding {
+	var found findings
+	k.checks = instructionChecks(&found)
+	_, _, err := k.run(t)
+	require.NoError(t, err)
+	return slices.DeleteFunc(found.all, func(f *report.Finding) bool { return f.Kind != kind })
 }
 
 func (k kernel) fault(t *testing.T) *launch.Fault {

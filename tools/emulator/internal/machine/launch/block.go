@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
@@ -19,21 +18,18 @@ type block struct {
 	mfma           uint64 // how many of them are MFMA
 	last           kind
 	accessesMemory bool
-	// settled says that the block waits for each of its loads, and in time. A wave that starts it with
-	// none outstanding then needs no scoreboard, and runs only work.
-	settled bool
-	work    []action
+	work           []action
 
-	observed check.Block
+	observed *observedBlock // only with checks
 }
 
 func blockOf(steps []step) *block {
 	last := &steps[len(steps)-1]
-	b := &block{steps: steps, end: last.pc + uint64(last.inst.Size), last: last.kind, settled: isSettled(steps)}
+	b := &block{steps: steps, end: last.pc + uint64(last.inst.Size), last: last.kind}
 	for _, s := range steps {
 		b.mfma += wave.Bit(s.inst.Family == isa.MFMA)
 		b.accessesMemory = b.accessesMemory || s.kind == memoryAccess
-		if b.settled && s.run != nil {
+		if s.run != nil {
 			b.work = append(b.work, s.action)
 		}
 	}
@@ -75,7 +71,6 @@ func (c *Code) blockFor(w *wave.Wave) *block {
 // newBlock stops before an instruction that cannot run, which is a fault only once a wave is there.
 func (c *Code) newBlock(start uint64) *block {
 	var steps []step
-	var checked [isa.CodeCount]bool
 	for pc := start; len(steps) < longestBlock; {
 		s, err := c.stepAt(pc)
 		if err != nil && pc == start {
@@ -83,12 +78,6 @@ func (c *Code) newBlock(start uint64) *block {
 		} else if err != nil {
 			break
 		}
-		// A register that an instruction has read is ready until the next load into it.
-		s.reads = slices.DeleteFunc(s.reads, func(register isa.Code) bool { return checked[register] })
-		for _, register := range s.reads {
-			checked[register] = true
-		}
-		clear(checked[s.access.first:][:s.access.dwords])
 		steps = append(steps, s)
 		if pc += uint64(s.inst.Size); s.endsBlock() {
 			break

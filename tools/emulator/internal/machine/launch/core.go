@@ -23,7 +23,6 @@ const (
 // slot holds a wave of the workgroup that a core runs.
 type slot struct {
 	check.Wave
-	scoreboard
 	status  status
 	mayPoll bool   // it has reached memory since it last slept
 	opening uint64 // of the grid's barrier, while the wave waits there
@@ -40,6 +39,7 @@ type core struct {
 	pausesInARow int
 
 	observers    check.Observers
+	steppers     []stepper
 	accesses     access.List
 	waitingWaves []*check.Wave
 
@@ -55,7 +55,7 @@ var idleCores = sync.Pool{New: func() any { return new(core) }}
 func (g *grid) work() {
 	c := idleCores.Get().(*core)
 	c.grid, c.memory, c.stats = g, g.Memory.Cursor(g.Device.Index), Stats{}
-	c.observers.Reset(g.watches)
+	c.startObserving()
 	defer func() {
 		if thrown := recover(); thrown != nil {
 			c.report(thrown)
@@ -95,6 +95,9 @@ func (c *core) report(thrown any) {
 	if in, err := c.Code.decode(c.pc); err == nil {
 		fault.Event.Instruction = in.String()
 	}
+	if c.wave < len(c.slots) && len(c.slots[c.wave].Calls) > 0 {
+		fault.Event.Callers = c.slots[c.wave].Callers()
+	}
 	c.fault.CompareAndSwap(nil, fault)
 }
 
@@ -109,8 +112,7 @@ func (c *core) startWaves() []*slot {
 	for i, s := range c.slots[:count] {
 		c.kernel.start(&s.Wave.Wave, c.workgroup.ID, i)
 		s.Memory, s.LDS, s.SRAMECC, s.status, s.opening = c.memory, lds, c.Device.SRAMECC, running, 0
-		s.reset()
-		s.Group, s.Index, s.Traced = &c.workgroup, i, 0
+		s.Group, s.Index, s.Traced, s.Calls = &c.workgroup, i, 0, s.Calls[:0]
 		c.workgroup.Waves = append(c.workgroup.Waves, &s.Wave)
 	}
 	for _, o := range c.observers.All {

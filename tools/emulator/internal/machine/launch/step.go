@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/matrix"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/memory"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/scalar"
@@ -35,15 +34,8 @@ type action struct {
 type step struct {
 	action
 	system systemOp
-	reads  []isa.Code // the registers whose loads may not have been waited for
 	inst   *isa.Inst
 	kind   kind
-	access loadAccess
-	counts isa.WaitCounts
-
-	// These are there only with checks.
-	site   *check.Site
-	locate memory.Locator
 }
 
 // Emulates tells whether the emulator can run an instruction.
@@ -53,13 +45,12 @@ func Emulates(in *isa.Inst) bool {
 }
 
 func bind(in *isa.Inst) (s step, known bool) {
-	s = step{inst: in, reads: registersRead(in), kind: ownKinds[in.Name]}
+	s = step{inst: in, kind: ownKinds[in.Name]}
 	if s.system = bindSystem(in); s.system != nil {
 		s.kind = system
 	}
 	switch {
 	case s.kind != plain:
-		s.counts = in.WaitCounts()
 		return s, true
 	case in.Family <= isa.SOPP:
 		s.run = scalar.Bind(in)
@@ -68,20 +59,7 @@ func bind(in *isa.Inst) (s step, known bool) {
 	case in.Family == isa.MFMA:
 		s.run = matrix.Bind(in)
 	default:
-		s.run, s.kind, s.access = memory.Bind(in), memoryAccess, accessOf(in)
+		s.run, s.kind = memory.Bind(in), memoryAccess
 	}
 	return s, s.run != nil
-}
-
-func registersRead(in *isa.Inst) []isa.Code {
-	var codes []isa.Code
-	for _, o := range in.Operands() {
-		if o == &in.SDst || o == &in.Dst && !in.ReadsDst || !o.IsVector() && !o.IsScalarRegister() {
-			continue
-		}
-		for i := range isa.Code(o.Dwords) {
-			codes = append(codes, o.Code+i)
-		}
-	}
-	return codes
 }

@@ -23,13 +23,10 @@ func (c *core) takeTurn(s *slot) status {
 		if b.accessesMemory {
 			s.mayPoll = true
 		}
-		switch {
-		case len(c.watches) > 0:
-			c.runObserved(s, b)
-		case b.settled && !s.anyPending:
-			c.runSettled(&s.Wave.Wave, b.work)
-		default:
-			c.runChecked(s, b.steps)
+		if len(c.watches) > 0 {
+			c.runObserved(&s.Wave, b.observed)
+		} else {
+			c.runUnobserved(&s.Wave.Wave, b.work)
 		}
 		switch b.last {
 		case barrier:
@@ -55,36 +52,10 @@ func (c *core) takeTurn(s *slot) status {
 // Inlined, this loop would reload all of its caller's variables after each instruction.
 //
 //go:noinline
-func (c *core) runSettled(w *wave.Wave, work []action) {
+func (c *core) runUnobserved(w *wave.Wave, work []action) {
 	for _, next := range work {
 		c.pc = next.pc
 		next.run(w)
-	}
-}
-
-func (c *core) runChecked(s *slot, steps []step) {
-	for i := range steps {
-		next := &steps[i]
-		c.pc = next.pc
-		if c.score(s, next); next.run != nil {
-			next.run(&s.Wave.Wave)
-		}
-	}
-}
-
-func (c *core) score(s *slot, next *step) {
-	if s.anyPending {
-		for _, register := range next.reads {
-			if s.pending(register) {
-				s.failEarlyRead(&s.Wave.Wave, c.Code, register)
-			}
-		}
-	}
-	switch next.kind {
-	case memoryAccess:
-		s.issue(&s.Wave.Wave, next)
-	case wait:
-		s.wait(next.counts)
 	}
 }
 

@@ -1,0 +1,236 @@
+package barrier
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
+)
+
+// waveSet has a bit for each wave of a workgroup.
+type waveSet uint64
+
+// passage is a barrier, and a thread that has passed it.
+type passage struct {
+	place
+	by thread
+}
+
+// miss is lanes of a wave that were masked out at a barrier.
+type miss struct {
+	passage
+	lanes uint64
+}
+
+// rejoining is a thread that has missed a barrier, and then makes a store as others do after it.
+type rejoining struct {
+	missed *passage
+	store  place
+	by     thread
+}
+
+// suspicion is a rejoining that may be an early return, unless some lanes of a wave go on to a barrier.
+type suspicion struct {
+	rejoining
+	wave  int
+	lanes uint64
+}
+
+type waveState struct {
+	lanes  uint64 // that hold a thread
+	behind uint64 // those that have missed a barrier
+	misses []miss // the first of each
+}
+
+// store is what is known of one place where the workgroup stores. A phase lasts from one opening of
+// the barrier to the next.
+type store struct {
+	key, phase uint64
+	// These are about that phase.
+	waves  waveSet
+	passed struct { // lanes of one wave that have missed no barrier
+		wave  int
+		lanes uint64
+	}
+	behind rejoining
+
+	// leaver is a wave that made the store and ended while all others waited, in the phase leftIn.
+	leaver int
+	leftIn uint64
+}
+
+// visit is a barrier, and the waves that have been there.
+type visit struct {
+	passage
+	waves waveSet
+}
+
+type observer struct {
+	check.Idle
+	check *Check
+	group *check.Workgroup
+	waves []waveState
+	live  waveSet // those at the last opening
+
+	// Phases are counted on through all workgroups, so that nothing needs clearing.
+	phase, firstPhase uint64
+	stores            map[uint64]*store
+	recent            [64]*store // a cache of the map
+	inPhase           []*store
+	visits            []visit
+	suspicions        []suspicion
+}
+
+func (*observer) Slot() check.Slot { return slot }
+
+func (o *observer) Close() {
+	const mostKept = 1 << 12
+	if len(o.stores) < mostKept {
+		o.check.idle.Put(o)
+	}
+}
+
+func (o *observer) StartWorkgroup(g *check.Workgroup) {
+	o.group, o.live, o.visits, o.suspicions = g, 1<<len(g.Waves)-1, o.visits[:0], o.suspicions[:0]
+	o.waves = slices.Grow(o.waves[:0], len(g.Waves))[:len(g.Waves)]
+	for i, w := range g.Waves {
+		state := &o.waves[i]
+		state.lanes, state.behind, state.misses = w.Exec(), 0, state.misses[:0]
+	}
+	o.startPhase()
+	o.firstPhase = o.phase
+}
+
+func (o *observer) startPhase() {
+	o.phase++
+	o.inPhase = o.inPhase[:0]
+}
+
+func (o *observer) storeAt(key uint64) *store {
+	cached := &o.recent[key/8%uint64(len(o.recent))]
+	if *cached == nil || (*cached).key != key {
+		if *cached = o.stores[key]; *cached == nil {
+			*cached = &store{key: key}
+			o.stores[key] = *cached
+		}
+	}
+	return *cached
+}
+
+// Step comes before a store.
+func (o *observer) Step(w *check.Wave, site *check.Site) {
+	state := &o.waves[w.Index]
+	lanes := w.Exec() & state.lanes
+	if lanes == 0 || isPrivate(w, site.Inst) {
+		return
+	}
+	s := o.storeAt(keyOf(w, site))
+	if s.phase != o.phase {
+		s.phase, s.waves, s.passed.lanes, s.behind.missed = o.phase, 0, 0, nil
+		o.inPhase = append(o.inPhase, s)
+	}
+	s.waves |= 1 << w.Index
+	wasMixed := s.passed.lanes != 0 && s.behind.missed != nil
+	if passed := lanes &^ state.behind; passed != 0 && s.passed.lanes == 0 {
+		s.passed.wave, s.passed.lanes = w.Index, passed
+	}
+	if behind := lanes & state.behind; behind != 0 && s.behind.missed == nil {
+		s.behind = state.rejoins(w, site, behind)
+	}
+	if !wasMixed && s.passed.lanes != 0 && s.behind.missed != nil {
+		if o.check.sources.follows(s.behind) {
+			o.check.report(o.group, s.behind)
+		} else {
+			o.suspicions = append(o.suspicions, suspicion{s.behind, s.passed.wave, s.passed.lanes})
+		}
+	}
+	if s.leftIn >= o.firstPhase {
+		o.followLeaver(w, site, s.leaver)
+		s.leftIn = 0
+	}
+}
+
+// rejoins takes some lanes that are behind.
+func (state *waveState) rejoins(w *check.Wave, site *check.Site, lanes uint64) rejoining {
+	first := &state.misses[slices.IndexFunc(state.misses, func(m miss) bool { return m.lanes&lanes != 0 })]
+	return rejoining{&first.passage, placeOf(w, site), thread{w.Index, wave.FirstLane(first.lanes & lanes)}}
+}
+
+// followLeaver is for a wave that makes a store after a barrier, which another has made before it and
+// then ended. That one has jumped over a barrier if it has never been there. It has only finished sooner
+// if it has left a loop, or has had barriers of its own.
+func (o *observer) followLeaver(w *check.Wave, site *check.Site, leaver int) {
+	var missed *passage
+	for i := range o.visits {
+		v := &o.visits[i]
+		switch left, stayed := v.waves>>leaver&1 != 0, v.waves>>w.Index&1 != 0; {
+		case left && !stayed:
+			return
+		case stayed && !left && missed == nil:
+			missed = &v.passage
+		}
+	}
+	r := rejoining{missed, placeOf(w, site), thread{leaver, 0}}
+	if missed != nil && o.check.sources.follows(r) {
+		o.check.report(o.group, r)
+	}
+}
+
+func (o *observer) Barrier(waiting []*check.Wave) {
+	var present waveSet
+	var last *visit
+	for _, w := range waiting {
+		present |= 1 << w.Index
+		lanes, state := w.Exec(), &o.waves[w.Index]
+		if lanes == 0 { // the compiler has not bothered to jump over it
+			continue
+		}
+		if key := keyOf(w, w.Last); last == nil || last.key != key {
+			last = o.visitOf(w, key)
+		}
+		last.waves |= 1 << w.Index
+		if lanes != state.lanes || state.behind != 0 {
+			o.passInPart(w, state)
+		}
+	}
+	for _, s := range o.suspicions {
+		if present>>s.wave&1 != 0 && o.group.Waves[s.wave].Exec()&s.lanes != 0 {
+			o.check.report(o.group, s.rejoining)
+		}
+	}
+	if o.live != present {
+		for _, s := range o.inPhase {
+			if s.waves&present == 0 {
+				s.leaver, s.leftIn = bits.TrailingZeros64(uint64(s.waves)), o.phase
+			}
+		}
+	}
+	o.live, o.suspicions = present, o.suspicions[:0]
+	o.startPhase()
+}
+
+func passageOf(w *check.Wave) passage {
+	return passage{placeOf(w, w.Last), thread{w.Index, wave.FirstLane(w.Exec())}}
+}
+
+func (o *observer) visitOf(w *check.Wave, key uint64) *visit {
+	for i := len(o.visits) - 1; i >= 0; i-- {
+		if o.visits[i].key == key {
+			return &o.visits[i]
+		}
+	}
+	o.visits = append(o.visits, visit{passage: passageOf(w)})
+	return &o.visits[len(o.visits)-1]
+}
+
+// passInPart is for a wave at a barrier that some of its lanes miss, or that has some which missed one.
+func (o *observer) passInPart(w *check.Wave, state *waveState) {
+	if back := w.Exec() & state.behind; back != 0 {
+		o.check.report(o.group, state.rejoins(w, w.Last, back))
+		state.behind, state.misses = 0, nil
+	}
+	if missing := state.lanes &^ w.Exec() &^ state.behind; missing != 0 {
+		state.behind, state.misses = state.behind|missing, append(state.misses, miss{passageOf(w), missing})
+	}
+}

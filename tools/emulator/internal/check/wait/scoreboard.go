@@ -1,0 +1,94 @@
+package wait
+
+import "github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
+
+// queue is a kind of memory operation that s_waitcnt can tell something about.
+type queue uint8
+
+const (
+	vectorQueue queue = iota // completes in order, under vmcnt
+	ldsQueue                 // completes in order, under lgkmcnt
+	scalarQueue              // completes in any order, so only lgkmcnt(0) covers it
+	queueCount
+
+	eitherQueue // a flat instruction's addresses decide
+	noQueue
+)
+
+const allLanes = ^uint64(0)
+
+// load is one that hardware might not have completed yet.
+type load struct {
+	*stretch
+	lanes  uint64
+	number uint64 // in its queue, from 1
+}
+
+// line is the state of a queue. Its pending loads are loads[oldest:].
+type line struct {
+	issued uint64
+	oldest int
+	loads  []load
+}
+
+// scoreboard has the pending loads of a wave.
+type scoreboard struct {
+	pending int
+	busy    registerBits // what they load
+	shared  bool         // two of them may load one register
+	lines   [queueCount]line
+}
+
+// capacity is how many operations a counter can hold. A wave that would issue more stalls.
+var capacity = [queueCount]uint64{isa.MaxVM, isa.MaxLGKM, ^uint64(0)}
+
+// issue notes the memory instruction that ends a stretch.
+func (b *scoreboard) issue(q queue, s *stretch, lanes uint64) {
+	l := &b.lines[q]
+	l.issued++
+	if l.oldest < len(l.loads) && l.issued-l.loads[l.oldest].number >= capacity[q] {
+		b.leave(q, capacity[q])
+	}
+	if len(s.loaded) == 0 || lanes == 0 {
+		return
+	}
+	if len(l.loads) == cap(l.loads) && l.oldest > 0 {
+		l.loads, l.oldest = l.loads[:copy(l.loads, l.loads[l.oldest:])], 0
+	}
+	l.loads = append(l.loads, load{s, lanes, l.issued})
+	b.pending++
+	b.busy.set(s.loaded)
+}
+
+func (b *scoreboard) wait(counts isa.WaitCounts) {
+	b.leave(vectorQueue, uint64(counts.VM))
+	b.leave(ldsQueue, uint64(counts.LGKM))
+	if counts.LGKM == 0 {
+		b.leave(scalarQueue, 0)
+	}
+}
+
+// leave completes all but the last operations of a queue.
+func (b *scoreboard) leave(q queue, outstanding uint64) {
+	if l := &b.lines[q]; l.oldest < len(l.loads) {
+		b.complete(l, outstanding)
+	}
+}
+
+func (b *scoreboard) complete(l *line, outstanding uint64) {
+	for ; l.oldest < len(l.loads) && l.issued-l.loads[l.oldest].number >= outstanding; l.oldest++ {
+		b.busy.clear(l.loads[l.oldest].loaded)
+		b.pending--
+	}
+	if !b.shared {
+		return
+	}
+	b.shared = b.pending > 1
+	for i := range b.lines {
+		for _, each := range b.lines[i].pending() {
+			b.busy.set(each.loaded)
+		}
+	}
+}
+
+func (l *line) pending() []load { return l.loads[l.oldest:] }
