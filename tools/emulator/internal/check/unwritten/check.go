@@ -1,0 +1,112 @@
+// Package unwritten finds uses of memory that nothing wrote.
+//
+// Memory knows which of its bytes have been written. A wave runs untraced until a load brings it
+// others. From then on each register has a shadow that says which of its bits are unknown, and which
+// of those were computed rather than copied, until no register has any.
+package unwritten
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
+)
+
+var slot = check.NewSlot()
+
+// Check is the check.
+type Check struct {
+	sink      report.Sink
+	reported  sync.Map // of cause
+	observers sync.Pool
+}
+
+// New returns a check that needs Space.RecordsWrites.
+func New(sink report.Sink) *Check { return &Check{sink: sink} }
+
+// note holds a site's rule, which is made only once a traced wave gets there.
+type note = atomic.Pointer[rule]
+
+// Prepare implements check.Check.
+func (c *Check) Prepare(b *check.Block) {
+	notes := make([]note, len(b.Sites))
+	for i, s := range b.Sites {
+		s.Notes[slot] = &notes[i]
+	}
+}
+
+// Start implements check.Check.
+func (c *Check) Start(*check.Launch) check.Watch { return c }
+
+// End implements check.Watch.
+func (c *Check) End() {}
+
+// Observer implements check.Watch.
+func (c *Check) Observer() (check.Observer, check.Events) {
+	o, _ := c.observers.Get().(*observer)
+	if o == nil {
+		o = &observer{check: c, bench: new(wave.Wave)}
+	}
+	return o, check.OnStep | check.OnAccess
+}
+
+type observer struct {
+	check.Idle
+	check *Check
+	waves []*state
+	lds   lds
+
+	// The instruction at hand.
+	w    *check.Wave
+	site *check.Site
+	*state
+
+	// Temporaries.
+	bench   *wave.Wave // runs instructions on trial
+	results [4]shadow
+	temp    planes
+	product product
+}
+
+func (o *observer) StartWorkgroup(g *check.Workgroup) {
+	for len(o.waves) < len(g.Waves) {
+		o.waves = append(o.waves, new(state))
+	}
+	for _, s := range o.waves[:len(g.Waves)] {
+		s.reset()
+	}
+	o.lds.reset(len(g.Waves[0].LDS))
+}
+
+func (o *observer) Close() { o.check.observers.Put(o) }
+
+func (o *observer) Step(w *check.Wave, s *check.Site) {
+	if w.Traced&slot.Bit() == 0 {
+		return
+	}
+	if r := o.ruleOf(s); r.apply != nil && o.waves[w.Index].meets(r.registers) {
+		o.begin(w, s)
+		r.apply(o)
+		o.finish()
+	}
+}
+
+func (o *observer) ruleOf(s *check.Site) *rule {
+	n := s.Notes[slot].(*note)
+	r := n.Load()
+	if r == nil {
+		r = newRule(s.Inst, o.bench)
+		n.Store(r)
+	}
+	return r
+}
+
+func (o *observer) begin(w *check.Wave, s *check.Site) { o.w, o.site, o.state = w, s, o.waves[w.Index] }
+
+func (o *observer) finish() {
+	if o.w.Traced &^= slot.Bit(); o.anyUnknown() {
+		o.w.Traced |= slot.Bit()
+	}
+}
