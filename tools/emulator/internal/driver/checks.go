@@ -5,6 +5,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/barrier"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/hazard"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/race"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/unwritten"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/wait"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
@@ -13,6 +14,9 @@ import (
 func newChecks(sink report.Sink, on func(report.Kind) bool) (checks []check.Check) {
 	if races := (&race.Check{Sink: sink, InLDS: on(report.LDSRace), InDevice: on(report.MemoryRace)}); races.InLDS || races.InDevice {
 		checks = append(checks, races)
+	}
+	if on(report.Unwritten) {
+		checks = append(checks, unwritten.New(sink))
 	}
 	if on(report.Barrier) {
 		checks = append(checks, barrier.New(sink))

@@ -188,7 +188,7 @@ func (d *Driver) start(w [4]uint64, files []string) (message, error) {
 		return message{}, err
 	}
 	board := signal.NewBoard(queue.Record[protocol.Changes](changes.Storage.Bytes(0, changes.Size)))
-	if err := d.startChecks(); err != nil {
+	if err := d.startChecks(memory.Space); err != nil {
 		return message{}, err
 	}
 	d.Engine = &queue.Engine{Heap: memory, Board: board, Budget: settings.budget, Fail: d.fail}

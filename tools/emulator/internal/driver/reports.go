@@ -6,11 +6,12 @@ import (
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/journal"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/launch"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/space"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
 // startChecks makes the reporter, and the checks that the settings ask for.
-func (d *Driver) startChecks() error {
+func (d *Driver) startChecks(memory *space.Space) error {
 	settings, err := report.ReadSettings()
 	if err != nil {
 		return err
@@ -18,6 +19,7 @@ func (d *Driver) startChecks() error {
 	record := journal.Inherited()
 	d.reporter = report.NewReporter(settings, os.Getppid(), os.Stderr, record)
 	d.checks = newChecks(d.reporter, settings.On)
+	memory.RecordsWrites = settings.On(report.Unwritten)
 	return record.Serve(os.Getppid())
 }
 

@@ -82,10 +82,9 @@ func (o *observer) StartWorkgroup(g *check.Workgroup) {
 
 func (o *observer) Close() { o.check.observers.Put(o) }
 
+func (o *observer) Slot() check.Slot { return slot }
+
 func (o *observer) Step(w *check.Wave, s *check.Site) {
-	if w.Traced&slot.Bit() == 0 {
-		return
-	}
 	if r := o.ruleOf(s); r.apply != nil && o.waves[w.Index].meets(r.registers) {
 		o.begin(w, s)
 		r.apply(o)
