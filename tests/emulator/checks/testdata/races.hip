@@ -65,6 +65,18 @@ __global__ void BareBarrier(int* out) {
   out[threadIdx.x] = tile[kThreads - 1 - threadIdx.x];
 }
 
+// The compiler leaves the wait out of this barrier.
+__global__ void BarrierFirst(int* out) {
+  __shared__ int tile[kThreads];
+  tile[threadIdx.x] = 1;
+  for (unsigned half = blockDim.x / 2; half > 0; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x >= half) return;
+    tile[threadIdx.x] += tile[threadIdx.x + half];
+  }
+  *out = tile[0];
+}
+
 template <bool kWait>
 __global__ void Direct(int* out, int step) {
   __shared__ int tile[kThreads];
@@ -240,6 +252,7 @@ int main(int argc, char** argv) {
           {"ok bytes", [] { NeighbouringBytes MANY(Zeros<char>(kGroups * kThreads)); }},
           {"write pending at barrier", [] { BareBarrier<false> ONE(Ints()); }},
           {"ok bare barrier", [] { BareBarrier<true> ONE(Ints()); }},
+          {"ok barrier first", [] { BarrierFirst ONE(Ints()); }},
           {"direct load of another wave", [] { Direct<false> ONE(Ints(), 64); }},
           {"own direct load", [] { Direct<false> ONE(Ints(), 0); }},
           {"ok direct load", [] { Direct<true> ONE(Ints(), 64); }},

@@ -3,18 +3,12 @@ package race
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/footprint"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/access"
-)
-
-// How many instructions on a site's purpose is looked for.
-const (
-	longestPoll   = 40
-	longestToSwap = 64
-	longestToPeel = 16
 )
 
 var slot = check.NewSlot()
@@ -25,6 +19,9 @@ type purpose struct {
 	vector, lds bool
 	// A fence publishes what came before it, and an invalidation lets the wave see what others have published.
 	fence, invalidates bool
+
+	// leadsToBarrier is a question that is asked rarely, and is slow to answer.
+	leadsToBarrier func() bool
 
 	plainLDS  bool // a load or a store that can only reach LDS, and is no flag
 	coherent  bool // it passes the caches, as atomic and volatile accesses do
@@ -70,68 +67,11 @@ func purposeOf(code check.Code, s *check.Site) *purpose {
 		p.polls = polls(code, ahead) || isLoad(in) && isPeeled(code, ahead)
 		p.seeds = isLoad(in) && slices.ContainsFunc(ahead, func(next located) bool { return isCompare(next.Inst) })
 	}
+	if p.lds {
+		p.leadsToBarrier = sync.OnceValue(func() bool { return leadsToBarrier(code, s.PC) })
+	}
 	p.plainLDS = in.Family == isa.DS && (isLoad(in) || isStore(in)) && !p.polls && !p.seeds
 	return p
-}
-
-type located struct {
-	*isa.Inst
-	pc uint64
-}
-
-// following returns the instruction at an address and those after it.
-func following(code check.Code, pc uint64, count int) (all []located) {
-	for len(all) < count {
-		in, err := code.Decode(pc)
-		if err != nil {
-			break
-		}
-		all, pc = append(all, located{in, pc}), pc+uint64(in.Size)
-	}
-	return all
-}
-
-func (in located) target() (pc uint64, branches bool) {
-	return in.pc + 4 + 4*uint64(int16(in.Imm)), in.Name == "s_branch" || strings.HasPrefix(in.Name, "s_cbranch")
-}
-
-// polls tells whether the first instruction is in a short loop that stores nothing and never changes its
-// address. A compiler would have moved a plain load out of that, so it is atomic or volatile.
-func polls(code check.Code, ahead []located) bool {
-	first := ahead[0]
-	for _, in := range ahead[:min(len(ahead), longestPoll)] {
-		start, branches := in.target()
-		if !branches || start > first.pc {
-			continue
-		}
-		loop := following(code, start, longestPoll)
-		end := slices.IndexFunc(loop, func(each located) bool { return each.pc == in.pc })
-		return end >= 0 && !slices.ContainsFunc(loop[:end], func(each located) bool {
-			return isStore(each.Inst) || each.Name == "s_barrier" || movesAddress(each.Inst, first.Inst)
-		})
-	}
-	return false
-}
-
-// movesAddress allows for the copies of a constant or a scalar register that compilers repeat in a loop.
-func movesAddress(in, load *isa.Inst) bool {
-	overlap := func(a, b *isa.Operand) bool {
-		return a.Present() && b.Present() && a.Code < b.Code+isa.Code(b.Dwords) && b.Code < a.Code+isa.Code(a.Dwords)
-	}
-	if in.Name == "v_mov_b32" && in.Src[0].IsConstant() {
-		return false
-	}
-	return overlap(&in.Dst, &load.Address) || overlap(&in.Dst, &load.Base) || overlap(&in.Dst, &load.ScalarOffset)
-}
-
-// isPeeled tells whether a load is the first turn of a polling loop, which compilers copy out of it.
-func isPeeled(code check.Code, ahead []located) bool {
-	for i := 1; i < min(len(ahead), longestToPeel); i++ {
-		if in := ahead[i]; isMemory(in.Inst) {
-			return in.Name == ahead[0].Name && in.Offset == ahead[0].Offset && polls(code, ahead[i:])
-		}
-	}
-	return false
 }
 
 func (p *purpose) classOf(w *check.Wave, a *access.Access) footprint.Class {

@@ -72,7 +72,8 @@ func (o *observer) acquireAt(v *visit, page *footprint.Page, address uint64, has
 		return
 	}
 	for e := range page.Entries(line, mask) {
-		if (e.Class == footprint.Write || e.Class == footprint.SyncWrite) && !o.precedes(&e.Accessor, v) && !e.Direct {
+		isFlag := e.Class == footprint.SyncWrite || e.Class == footprint.Write && !o.conflict(v, e.Class)
+		if isFlag && !o.precedes(&e.Accessor, v) && !e.Direct {
 			v.thread.acquireStore(&e.Accessor)
 		}
 	}

@@ -150,6 +150,14 @@ func (o *observer) ordered(e *footprint.Accessor, v *visit) bool {
 	return o.precedes(e, v) || o.knows(v.thread, e)
 }
 
+func (o *observer) conflict(v *visit, other footprint.Class) bool {
+	rules := o.rules
+	if v.access.Space == access.LDS {
+		rules = unmarkedStores
+	}
+	return rules[v.Class]>>other&1 != 0
+}
+
 // meet is for bytes that have been reached before.
 func (o *observer) meet(v *visit, mask uint64) {
 	if v.Class == footprint.Write && v.line.Changed&mask != 0 && !v.late && !v.Direct {
@@ -161,15 +169,11 @@ func (o *observer) meet(v *visit, mask uint64) {
 			}
 		}
 	}
-	rules := o.rules
-	if v.access.Space == access.LDS {
-		rules = unmarkedStores
-	}
 	// Accesses of one class by two workgroups stand for all others of it: whoever comes later differs from one.
 	var byOne, byAnother, contested uint64
 	one := v.Workgroup
 	for e := range v.page.Entries(v.line, mask) {
-		conflicts := rules[v.Class]>>e.Class&1 != 0
+		conflicts := o.conflict(v, e.Class)
 		if conflicts {
 			contested |= e.Mask
 		}
@@ -253,6 +257,10 @@ func (o *observer) suspect(v *visit, e *footprint.Entry, mask uint64) {
 				mask &^= own.mask
 			}
 		}
+	}
+	wasPending := v.access.Space == access.LDS && !e.Direct && e.Tick <= o.barrier[e.Wave]
+	if wasPending && !purposeAt(e.Site).leadsToBarrier() {
+		return
 	}
 	if mask != 0 && !o.isReported(v, e) && !o.knows(v.thread, &e.Accessor) {
 		o.report(v, e, int(v.at-v.page.Address)+bits.TrailingZeros64(mask))
