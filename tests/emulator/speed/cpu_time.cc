@@ -11,7 +11,6 @@
 #include <fstream>
 #include <sstream>
 #include <string>
-#include <vector>
 
 namespace {
 
@@ -28,28 +27,34 @@ pid_t ParentOf(const std::filesystem::path& process) {
   return parent;
 }
 
-std::vector<clockid_t> FindClocks() {
-  std::vector<clockid_t> clocks;
+pid_t FindServer() {
   for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-    clockid_t clock;
-    if (ParentOf(entry) == getpid() &&
-        clock_getcpuclockid(std::atoi(entry.path().filename().c_str()), &clock) == 0) {
-      clocks.push_back(clock);
-    }
+    if (ParentOf(entry) == getpid()) return std::atoi(entry.path().filename().c_str());
   }
-  if (clocks.empty()) {
-    std::fputs("found no server process; run this program on the emulator\n", stderr);
-    std::exit(1);
-  }
-  clocks.push_back(CLOCK_PROCESS_CPUTIME_ID);
-  return clocks;
+  std::fputs("found no server process; run this program on the emulator\n", stderr);
+  std::exit(1);
+}
+
+pid_t Server() {
+  static const pid_t server = FindServer();
+  return server;
+}
+
+double PeakMebibytes() {
+  std::ifstream status("/proc/" + std::to_string(Server()) + "/status");
+  std::string word;
+  double kibibytes = 0;
+  while (status >> word && word != "VmHWM:") continue;
+  status >> kibibytes;
+  return kibibytes / 1024;
 }
 
 double Now() {
-  static const std::vector<clockid_t> clocks = FindClocks();
+  clockid_t of_server = 0;
+  clock_getcpuclockid(Server(), &of_server);
   usleep(2000);  // Linux adds the time of another process's thread only when that one pauses.
   double milliseconds = 0;
-  for (clockid_t clock : clocks) {
+  for (clockid_t clock : {of_server, CLOCK_PROCESS_CPUTIME_ID}) {
     timespec time;
     if (clock_gettime(clock, &time) != 0) {
       std::perror("cannot read a process's CPU time");
@@ -84,6 +89,6 @@ void CompareCpuTimes(const char* name, const std::function<void()>& emulated,
     emulated_time = std::min(emulated_time, TimeRound(emulated));
     native_time = std::min(native_time, TimeRound(native));
   }
-  std::printf("%-10s emulated %8.2f ms, native %6.2f ms, ratio %.3g\n", name, emulated_time,
-              native_time, emulated_time / native_time);
+  std::printf("%-10s emulated %8.2f ms, native %6.2f ms, ratio %.3g, server's peak %.0f MiB\n", name, emulated_time,
+              native_time, emulated_time / native_time, PeakMebibytes());
 }

@@ -8,7 +8,8 @@
 // of those, once a HIP call has started it.
 double CpuMilliseconds(const std::function<void()>& work);
 
-// Prints a row with the least time of each over some rounds, and their ratio.
+// Prints a row with the least time of each over some rounds, their ratio, and the most RAM
+// that the server has had so far.
 void CompareCpuTimes(const char* name, const std::function<void()>& emulated,
                      const std::function<void()>& native);
 

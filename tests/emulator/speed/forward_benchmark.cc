@@ -1,5 +1,6 @@
 // Times attention's forward kernel on the emulator, beside plain loops on the CPU that also check
 // its result: 1 batch, 2 heads, length 256, head size 128, bf16.
+// Usage: forward_benchmark [attention SCALE], where the scale multiplies the heads.
 #include <hip/hip_runtime_api.h>
 
 #include <cmath>
@@ -15,8 +16,8 @@
 
 namespace {
 
-constexpr int kLength = 256, kHeads = 2, kHeadSize = 128;
-constexpr int kRow = kHeads * kHeadSize, kCount = kLength * kRow;
+constexpr int kLength = 256, kHeadSize = 128;
+int heads, row, count;  // of a tensor: its heads, the elements of one position, and all of them
 const float kScale = 1 / std::sqrt(float{kHeadSize});
 
 using Halves = std::vector<uint16_t>;
@@ -37,35 +38,35 @@ float Widen(uint16_t half) {
 // Of either sign, from 1/8 to 2.
 Halves RandomHalves(unsigned seed) {
   std::mt19937 random(seed);
-  Halves halves(kCount);
+  Halves halves(count);
   for (uint16_t& half : halves) half = 0x3e00 | (random() & 0x81ff);
   return halves;
 }
 
 rfa_tensor OnDevice(const Halves& halves) {
   rfa_tensor tensor = {
-      nullptr, RFA_DTYPE_BF16, 4, {1, kLength, kHeads, kHeadSize}, {kCount, kRow, kHeadSize, 1}};
-  Require(hipMalloc(&tensor.data, 2 * kCount) == hipSuccess &&
-              hipMemcpy(tensor.data, halves.data(), 2 * kCount, hipMemcpyDefault) == hipSuccess,
+      nullptr, RFA_DTYPE_BF16, 4, {1, kLength, heads, kHeadSize}, {count, row, kHeadSize, 1}};
+  Require(hipMalloc(&tensor.data, 2 * count) == hipSuccess &&
+              hipMemcpy(tensor.data, halves.data(), 2 * count, hipMemcpyDefault) == hipSuccess,
           "cannot copy a tensor to the device");
   return tensor;
 }
 
 std::vector<float> PlainAttention(const Halves& q, const Halves& k, const Halves& v) {
-  std::vector<float> out(kCount), weights(kLength);
-  for (int query = 0; query < kCount; query += kHeadSize) {
-    const int head = query % kRow;
+  std::vector<float> out(count), weights(kLength);
+  for (int query = 0; query < count; query += kHeadSize) {
+    const int head = query % row;
     for (int key = 0; key < kLength; ++key) {
       float score = 0;
       for (int i = 0; i < kHeadSize; ++i) {
-        score += Widen(q[query + i]) * Widen(k[key * kRow + head + i]);
+        score += Widen(q[query + i]) * Widen(k[key * row + head + i]);
       }
       weights[key] = std::exp(score * kScale);
     }
     const float total = std::accumulate(weights.begin(), weights.end(), 0.0f);
     for (int key = 0; key < kLength; ++key) {
       for (int i = 0; i < kHeadSize; ++i) {
-        out[query + i] += weights[key] / total * Widen(v[key * kRow + head + i]);
+        out[query + i] += weights[key] / total * Widen(v[key * row + head + i]);
       }
     }
   }
@@ -74,9 +75,10 @@ std::vector<float> PlainAttention(const Halves& q, const Halves& k, const Halves
 
 }  // namespace
 
-int main() {
+int main(int argc, char** argv) {
+  heads = 2 * (argc == 3 ? std::atoi(argv[2]) : 1), row = heads * kHeadSize, count = kLength * row;
   const Halves q = RandomHalves(1), k = RandomHalves(2), v = RandomHalves(3);
-  Halves out(kCount);
+  Halves out(count);
   rfa_forward_args args = {};
   args.struct_size = sizeof args;
   args.q = OnDevice(q), args.k = OnDevice(k), args.v = OnDevice(v), args.out = OnDevice(out);
@@ -95,9 +97,9 @@ int main() {
   std::vector<float> expected;
   CompareCpuTimes("attention", forward, [&] { expected = PlainAttention(q, k, v); });
 
-  Require(hipMemcpy(out.data(), args.out.data, 2 * kCount, hipMemcpyDefault) == hipSuccess,
+  Require(hipMemcpy(out.data(), args.out.data, 2 * count, hipMemcpyDefault) == hipSuccess,
           "cannot copy the result");
-  for (int i = 0; i < kCount; ++i) {
+  for (int i = 0; i < count; ++i) {
     Require(std::abs(Widen(out[i]) - expected[i]) < 1.0f / 128, "the result is wrong");
   }
 }

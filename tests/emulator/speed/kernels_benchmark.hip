@@ -1,19 +1,20 @@
 // Times three ordinary kernels on the emulator, beside the same work as plain loops on one core.
-// The loops also check the kernels' results.
+// The loops also check the kernels' results. Usage: kernels_benchmark [WORK SCALE]
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <random>
+#include <string>
 #include <vector>
 
 #include "tests/emulator/speed/cpu_time.h"
 
 namespace {
 
-constexpr int kCount = 1 << 22, kWorkgroup = 256;
-constexpr int kSide = 256, kTile = 16;
+constexpr int kWorkgroup = 256, kTile = 16;
 
 using Floats = std::vector<float>;
 
@@ -33,10 +34,11 @@ Floats SmallNumbers(int count, unsigned seed) {
   return numbers;
 }
 
-float* OnDevice(const Floats& numbers) {
+// The allocation has room for that many copies.
+float* OnDevice(const Floats& numbers, int room = 1) {
   float* copy;
   const size_t size = numbers.size() * sizeof(float);
-  Require(hipMalloc(&copy, size) == hipSuccess &&
+  Require(hipMalloc(&copy, room * size) == hipSuccess &&
               hipMemcpy(copy, numbers.data(), size, hipMemcpyDefault) == hipSuccess,
           "cannot copy to the device");
   return copy;
@@ -55,15 +57,15 @@ __global__ void Saxpy(int count, float a, const float* x, float* y) {
   if (i < count) y[i] += a * x[i];
 }
 
-void TimeSaxpy() {
-  Floats x = SmallNumbers(kCount, 1), y = SmallNumbers(kCount, 2);
-  float *device_x = OnDevice(x), *device_y = OnDevice(y);
+void TimeSaxpy(int count, int room) {
+  Floats x = SmallNumbers(count, 1), y = SmallNumbers(count, 2);
+  float *device_x = OnDevice(x, room), *device_y = OnDevice(y, room);
   const auto emulated = [&] {
-    Saxpy<<<kCount / kWorkgroup, kWorkgroup>>>(kCount, 2, device_x, device_y);
+    Saxpy<<<count / kWorkgroup, kWorkgroup>>>(count, 2, device_x, device_y);
     Finish();
   };
   CompareCpuTimes("saxpy", emulated, [&] {
-    for (int i = 0; i < kCount; ++i) y[i] += 2 * x[i];
+    for (int i = 0; i < count; ++i) y[i] += 2 * x[i];
   });
   RequireEqual(device_y, y);
 }
@@ -79,12 +81,13 @@ __global__ void Reduce(int count, const float* x, float* sum) {
   if (thread == 0) atomicAdd(sum, partial[0]);
 }
 
-void TimeReduction() {
-  Floats x = SmallNumbers(kCount, 3), sum(1);
+void TimeReduction(int count) {
+  Floats x = SmallNumbers(1 << 22, 3), sum(1);
+  x.resize(count);  // A larger sum would be rounded.
   float *device_x = OnDevice(x), *device_sum = OnDevice(sum);
   const auto emulated = [&] {
     Require(hipMemset(device_sum, 0, sizeof(float)) == hipSuccess, "cannot clear the sum");
-    Reduce<<<kCount / kWorkgroup, kWorkgroup>>>(kCount, device_x, device_sum);
+    Reduce<<<count / kWorkgroup, kWorkgroup>>>(count, device_x, device_sum);
     Finish();
   };
   CompareCpuTimes("reduction", emulated, [&] {
@@ -110,22 +113,22 @@ __global__ void Matmul(int side, const float* a, const float* b, float* c) {
   c[row * side + column] = sum;
 }
 
-void TimeMatmul() {
-  Floats a = SmallNumbers(kSide * kSide, 4), b = SmallNumbers(kSide * kSide, 5), c(kSide * kSide);
+void TimeMatmul(int side) {
+  Floats a = SmallNumbers(side * side, 4), b = SmallNumbers(side * side, 5), c(side * side);
   float *device_a = OnDevice(a), *device_b = OnDevice(b), *device_c = OnDevice(c);
   const auto emulated = [&] {
-    const dim3 grid(kSide / kTile, kSide / kTile), workgroup(kTile, kTile);
-    Matmul<<<grid, workgroup>>>(kSide, device_a, device_b, device_c);
+    const dim3 grid(side / kTile, side / kTile), workgroup(kTile, kTile);
+    Matmul<<<grid, workgroup>>>(side, device_a, device_b, device_c);
     Finish();
   };
   // In this order, the compiler vectorises the inner loop.
   CompareCpuTimes("matmul", emulated, [&] {
     std::fill(c.begin(), c.end(), 0.0f);
-    for (int row = 0; row < kSide; ++row) {
-      for (int k = 0; k < kSide; ++k) {
-        const float factor = a[row * kSide + k];
-        for (int column = 0; column < kSide; ++column) {
-          c[row * kSide + column] += factor * b[k * kSide + column];
+    for (int row = 0; row < side; ++row) {
+      for (int k = 0; k < side; ++k) {
+        const float factor = a[row * side + k];
+        for (int column = 0; column < side; ++column) {
+          c[row * side + column] += factor * b[k * side + column];
         }
       }
     }
@@ -135,8 +138,11 @@ void TimeMatmul() {
 
 }  // namespace
 
-int main() {
-  TimeSaxpy();
-  TimeReduction();
-  TimeMatmul();
+int main(int argc, char** argv) {
+  const std::string work = argc == 3 ? argv[1] : "";
+  const int scale = argc == 3 ? std::atoi(argv[2]) : 1, count = scale << 22;
+  if (work == "" || work == "saxpy") TimeSaxpy(count, 1);
+  if (work == "sparse") TimeSaxpy(count, 100);
+  if (work == "" || work == "reduction") TimeReduction(count);
+  if (work == "" || work == "matmul") TimeMatmul(std::ceil(16 * std::cbrt(scale)) * kTile);
 }
