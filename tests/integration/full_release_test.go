@@ -19,7 +19,7 @@ import (
 // newFirstKernel writes the first tutorial's files, with no MODULE.bazel.
 func newFirstKernel(t *testing.T) *module {
 	m := openModule(t, scratchDir(t))
-	for _, name := range []string{"BUILD.bazel", "squares_test.hip"} {
+	for _, name := range []string{"BUILD.bazel", "reverse_test.hip", "squares_test.hip"} {
 		m.write(t, name, readCheckout(t, "tests/examples/first_kernel/"+name))
 	}
 	return m

@@ -14,7 +14,7 @@ import (
 // knownFailure is a paragraph of ../known_failures.txt; ../README.md describes the fields.
 type knownFailure struct {
 	suites        []string
-	cases, output *regexp.Regexp
+	cases, output *regexp.Regexp // cases is nil for a finding of the checks
 	cause         string
 }
 
@@ -44,10 +44,18 @@ func readKnownFailures(path string) (known []*knownFailure, err error) {
 }
 
 func parseKnownFailure(fields textproto.MIMEHeader) (*knownFailure, error) {
-	for _, name := range []string{"Suites", "Cases", "Output", "Cause"} {
+	required := []string{"Suites", "Cases", "Output", "Cause"}
+	if fields.Get("Finding") != "" {
+		required = []string{"Suites", "Finding", "Cause"}
+	}
+	for _, name := range required {
 		if len(fields[name]) != 1 || fields.Get(name) == "" {
 			return nil, fmt.Errorf("it needs one %s field", name)
 		}
+	}
+	if fields.Get("Finding") != "" {
+		finding, err := regexp.Compile("(?s)" + fields.Get("Finding"))
+		return &knownFailure{strings.Fields(fields.Get("Suites")), nil, finding, fields.Get("Cause")}, err
 	}
 	cases, casesErr := regexp.Compile(fields.Get("Cases"))
 	output, outputErr := regexp.Compile(fields.Get("Output"))

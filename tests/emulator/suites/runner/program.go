@@ -117,6 +117,8 @@ func (p program) runOnce(cases []string, report func(result)) (done int, err err
 	fmt.Fprintf(&output, "\nThe program ended with %s.\n", command.ProcessState)
 	if done < len(cases) {
 		next(failed)
+	} else if strings.Contains(output.String(), " in all. ") { // the findings are judged one by one
+		last.output += output.String()
 	} else if ending != nil && (!anyFailed || command.ProcessState.ExitCode() != 1) {
 		last.outcome, last.output = failed, last.output+output.String()
 	}

@@ -23,6 +23,7 @@ for name; do
     fault*) echo "read past the end" >&2; exit 70 ;;
     quit*) exit 0 ;;
     hang*) exec sleep 600 ;;
+    racy*) printf "rules_rocm emulator: lds_race: Two waves\n  kernel: Scan\nPASSED $name\n"; trap 'echo "1 finding in all. "' EXIT; status=70 ;;
     late*) echo "PASSED $name"; status=70 ;;
   esac
 done
@@ -46,6 +47,9 @@ func TestVerdicts(t *testing.T) {
 		"another failure":       {cases: "pass wrong", known: entry("wrong", "past the end"), problem: "in another way"},
 		"a stale entry":         {cases: "pass", known: entry("fault", "."), problem: "matches no case"},
 		"another suite's entry": {cases: "pass fault", known: entry("fault", "."), flag: "-suite=third", problem: "fault failed"},
+		"a finding":             {cases: "racy pass", prints: "kernel: Scan", problem: "racy has a finding that is not known"},
+		"a known finding":       {cases: "racy pass", known: "Suites: this\nFinding: lds_race.*Scan\nCause: No barrier.\n", prints: "2 passed of 2 run"},
+		"a stale finding":       {cases: "pass", known: "Suites: this\nFinding: Scan\nCause: No barrier.\n", problem: "matches no case"},
 		"no cause":              {cases: "pass", known: "Suites: this\nCases: a\nOutput: b\n", problem: "one Cause field"},
 		"no cases":              {problem: "no case passed"},
 		"an empty sample":       {cases: "pass", flag: "-take=0:", problem: "no case passed"},
