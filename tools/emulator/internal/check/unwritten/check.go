@@ -27,13 +27,16 @@ type Check struct {
 func New(sink report.Sink) *Check { return &Check{sink: sink} }
 
 // note holds a site's rule, which is made only once a traced wave gets there.
-type note = atomic.Pointer[rule]
+type note struct {
+	atomic.Pointer[rule]
+	code check.Code
+}
 
 // Prepare implements check.Check.
 func (c *Check) Prepare(b *check.Block) {
 	notes := make([]note, len(b.Sites))
 	for i, s := range b.Sites {
-		s.Notes[slot] = &notes[i]
+		notes[i].code, s.Notes[slot] = b.Code, &notes[i]
 	}
 }
 
@@ -85,6 +88,10 @@ func (o *observer) Close() { o.check.observers.Put(o) }
 func (o *observer) Slot() check.Slot { return slot }
 
 func (o *observer) Step(w *check.Wave, s *check.Site) {
+	if len(o.waves[w.Index].doubts) > 0 {
+		o.begin(w, s)
+		o.rejoin()
+	}
 	if r := o.ruleOf(s); r.apply != nil && o.waves[w.Index].meets(r.registers) {
 		o.begin(w, s)
 		r.apply(o)
@@ -96,7 +103,7 @@ func (o *observer) ruleOf(s *check.Site) *rule {
 	n := s.Notes[slot].(*note)
 	r := n.Load()
 	if r == nil {
-		r = newRule(s.Inst, o.bench)
+		r = newRule(n.code, s, o.bench)
 		n.Store(r)
 	}
 	return r
@@ -105,7 +112,7 @@ func (o *observer) ruleOf(s *check.Site) *rule {
 func (o *observer) begin(w *check.Wave, s *check.Site) { o.w, o.site, o.state = w, s, o.waves[w.Index] }
 
 func (o *observer) finish() {
-	if o.w.Traced &^= slot.Bit(); o.anyUnknown() {
+	if o.w.Traced &^= slot.Bit(); o.anyUnknown() || len(o.doubts) > 0 {
 		o.w.Traced |= slot.Bit()
 	}
 }

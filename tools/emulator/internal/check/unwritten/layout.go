@@ -146,7 +146,7 @@ func elementsOf(in *isa.Inst) (elements []element, kept uint32) {
 		if whole.shift, whole.mask = shift, whole.mask&ones(width); in.SDWA.DstUnused == isa.UnusedPreserve {
 			kept = ^(ones(width) << shift)
 		}
-	} else if in.Family == isa.VOP3 && in.OpSel&8 != 0 && resultWidth == 16 {
+	} else if in.Family == isa.VOP3 && in.OpSel&8 != 0 && resultWidth == 16 && in.Dst.Present() {
 		whole.shift, kept = 16, 0xffff
 	}
 	for dword := range max(int(in.Dst.Dwords), 1) {

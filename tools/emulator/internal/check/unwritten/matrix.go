@@ -49,6 +49,8 @@ func bindMatrix(in *isa.Inst) func(*observer) {
 		cached, _ = reaches.LoadOrStore(key, matrix.ReachOf(in))
 	}
 	reach, ofIntegers := cached.(*matrix.Reach), strings.HasSuffix(in.Name, "i8")
+	bits, _ := widthsOf(in.Name)
+	width := bits / 32 // of an element of D
 	return func(o *observer) {
 		var factors [2]choice
 		for side := range factors {
@@ -64,21 +66,25 @@ func bindMatrix(in *isa.Inst) func(*observer) {
 		p := &o.product
 		p.find(reach, [2]uint64{factors[0].lanes, factors[1].lanes})
 		count := int(in.Dst.Dwords)
-		for i := range count {
-			dword := i
+		for i := 0; i < count; i += width {
+			first := i
 			if in.Dst.Code > in.Src[2].Code { // C may overlap D
-				dword = count - 1 - i
+				first = count - width - i
 			}
 			var sum choice
-			addend, code := dwordOf(&in.Src[2], dword), in.Dst.Code+isa.Code(dword)
-			sum.offer(o.lanesOf(addend, allBits), o.originOf(addend))
+			for dword := first; dword < first+width; dword++ {
+				addend := dwordOf(&in.Src[2], dword)
+				sum.offer(o.lanesOf(addend, allBits), o.originOf(addend))
+			}
 			for side := range factors {
-				if reached := p.masks[side][dword]; reached&^sum.lanes != 0 {
+				if reached := p.masks[side][first]; reached&^sum.lanes != 0 {
 					sum.add(reached, factors[side].trail)
 				}
 			}
-			o.vector(code).fill(sum.lanes, sum.lanes, sum.usedAt(o.site))
-			o.note(code, sum.lanes != 0)
+			for dword := first; dword < first+width; dword++ {
+				o.vector(in.Dst.Code+isa.Code(dword)).fill(sum.lanes, sum.lanes, sum.usedAt(o.site))
+				o.note(in.Dst.Code+isa.Code(dword), sum.lanes != 0)
+			}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
@@ -44,7 +45,7 @@ var table = []struct {
 	{`bfi_b32|bitset[01]_.*`, traits{flow: moves, steers: 1}},
 	{`(read|write)lane_b32`, traits{flow: moves, steers: 2}},
 	{`perm_b32|alignbyte_b32|cndmask_b32`, traits{flow: moves, steers: 4}},
-	{`(pk_)?(lshl|lshr|ashr)rev_.*`, traits{flow: moves, steers: 1, distance: 1}},
+	{`(lshl|lshr|ashr)rev_.*`, traits{flow: moves, steers: 1, distance: 1}},
 	{`(lshl|lshr|ashr)_[bi]\d+`, traits{flow: moves, steers: 2, distance: 2}},
 	{`lshl_or_b32`, traits{flow: moves, steers: 2, distance: 2, exempt: 4}},
 	{`bfe_.*`, traits{flow: moves, steers: 6, distance: 2}},
@@ -79,8 +80,8 @@ type rule struct {
 	apply     func(o *observer) // nil for what Access sees to
 }
 
-func newRule(in *isa.Inst, bench *wave.Wave) *rule {
-	r := new(rule)
+func newRule(code check.Code, s *check.Site, bench *wave.Wave) *rule {
+	r, in := new(rule), s.Inst
 	for _, o := range in.Operands() {
 		r.registers = r.registers.with(o.Code, registersIn(o))
 	}
@@ -88,7 +89,7 @@ func newRule(in *isa.Inst, bench *wave.Wave) *rule {
 	case in.Family == isa.SOPP:
 		r.registers, r.apply = bindBranch(in)
 	case in.Family < isa.SOPP:
-		r.registers, r.apply = r.registers.with(isa.SCC, 1), bindScalar(in, bench)
+		r.registers, r.apply = r.registers.with(isa.SCC, 1), bindScalar(code, s, bench)
 		if strings.HasPrefix(in.Name, "s_movrel") {
 			r.registers = r.registers.with(0, uint8(isa.Zero))
 		}
@@ -106,6 +107,9 @@ func newRule(in *isa.Inst, bench *wave.Wave) *rule {
 
 func bindVector(in *isa.Inst) func(*observer) {
 	t := traitsOf(in)
+	if t.flow == counts && in.SDWA != nil {
+		t.flow = mixes
+	}
 	if t.flow != moves && t.flow != counts {
 		return bindArithmetic(in, t.flow)
 	}

@@ -2,7 +2,9 @@ package unwritten
 
 import (
 	"strings"
+	"sync"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	exec "github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/scalar"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
@@ -59,14 +61,15 @@ type scalarRule struct {
 	run        wave.Op
 	sources    [2]*isa.Operand
 	comparison *comparison
+	detour     func() *detour
 
 	readsSCC, setsSCC, setsExec bool
 }
 
 var sccOperand = isa.Operand{Code: isa.SCC, Dwords: 1}
 
-func bindScalar(in *isa.Inst, bench *wave.Wave) func(*observer) {
-	name := in.Name
+func bindScalar(code check.Code, s *check.Site, bench *wave.Wave) func(*observer) {
+	in, name := s.Inst, s.Inst.Name
 	switch {
 	case strings.HasPrefix(name, "s_movrel"):
 		return func(o *observer) {
@@ -89,6 +92,7 @@ func bindScalar(in *isa.Inst, bench *wave.Wave) func(*observer) {
 		}
 	}
 	r := &scalarRule{traits: traitsOf(in), in: in, run: exec.Bind(in), sources: [2]*isa.Operand{&in.Src[0], &in.Src[1]}, comparison: comparisonOf(in)}
+	r.detour = sync.OnceValue(func() *detour { return detourAfter(code, s) })
 	if in.ReadsDst {
 		r.sources[1] = &in.Dst
 	}
@@ -149,9 +153,9 @@ func (r *scalarRule) apply(o *observer) {
 		mask = 0
 	}
 	if mask &= o.w.AllLanes(); mask != 0 {
-		o.report(decidesBranch, mask, c.origin)
-		for _, source := range r.sources {
-			o.forgetOperand(source, 0)
+		if !o.branch(mask, c.origin, r.detour) {
+			o.forgetOperand(r.sources[0], 0)
+			o.forgetOperand(r.sources[1], 0)
 		}
 		result, scc = 0, 0
 	}

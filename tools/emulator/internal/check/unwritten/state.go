@@ -17,6 +17,7 @@ type state struct {
 	scalars [isa.VGPR0]scalar          // by code, so constants are known
 	vectors [isa.CodeCount - isa.VGPR0]shadow
 	scratch []shadow // for each dword that the wave has reached
+	doubts  []doubt
 }
 
 // registerSet holds the words of a bit set that are not zero.
@@ -58,7 +59,7 @@ func (s *state) reset() {
 			s.forget(isa.Code(64*index+bit), ^uint64(0))
 		}
 	}
-	s.scratch = s.scratch[:0]
+	s.scratch, s.doubts = s.scratch[:0], s.doubts[:0]
 }
 
 func (s *state) note(code isa.Code, unknown bool) {
@@ -182,6 +183,6 @@ func (o *observer) offerMask(c *choice, code isa.Code, lanes uint64) {
 func (o *observer) setMask(code isa.Code, lanes uint64, from origin) {
 	for i := range o.w.Lanes() / 32 {
 		part := uint32(lanes >> (32 * i))
-		o.setScalar(code+isa.Code(i), word{part, part}, from)
+		o.setScalar((code+isa.Code(i))%isa.Zero, word{part, part}, from)
 	}
 }

@@ -218,7 +218,7 @@ func bindWholeMove(in *isa.Inst, general func(*observer)) func(*observer) {
 	case in.Name == "v_readlane_b32" || in.Name == "v_writelane_b32":
 		return func(o *observer) {
 			switch lane := int(o.w.Scalar(&in.Src[1])) & (o.w.Lanes() - 1); {
-			case o.scalars[second].unknown != 0:
+			case o.lanesOf(second, allBits) != 0:
 				general(o)
 			case dst < isa.VGPR0:
 				o.setScalar(dst, o.wordOf(first, lane), origin{trail: o.originOf(first).of(lane)})
