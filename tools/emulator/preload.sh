@@ -8,7 +8,7 @@ folder=${libraries:?}/sonames/
 case $folder in *' '*) folder= ;; esac
 export LD_PRELOAD="${LD_PRELOAD:+$LD_PRELOAD }${folder}libhsa-runtime64.so.1 ${folder}libhsa-runtime64.so"
 
-# AddressSanitizer would refuse to come second, though the emulator replaces none of its functions.
+# AddressSanitizer would refuse to come second, though the emulator passes its functions' calls on.
 export ASAN_OPTIONS="verify_asan_link_order=0${ASAN_OPTIONS:+:$ASAN_OPTIONS}"
 
 # A finding fails the command, whichever of its processes has it.

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/emulator/runtime/call_log.h"
 #include "tools/emulator/runtime/process.h"
 #include "tools/emulator/runtime/signals.h"
 
@@ -13,7 +14,8 @@ Status StartCopy(struct Block block, uint32_t count, const Handle* after, Handle
   struct Block* payload = NewZeroed(size);
   *payload = block;
   if (count) memcpy(payload + 1, after, count * sizeof *after);
-  Status status = Call((struct Message){{kCopy, {completion}, size}, payload}).header.code;
+  Status status =
+      Call((struct Message){{kCopy, {completion, current_call}, size}, payload}).header.code;
   free(payload);
   return status;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "tools/emulator/runtime/guards.h"
 #include "tools/emulator/runtime/process.h"
 #include "tools/emulator/runtime/wire.h"
 
@@ -20,6 +21,7 @@ static int Exchange(const struct Update* u, uint64_t size) {
 }
 
 static _Noreturn void* Serve(void* unused) {
+  TrustThisThread();
   for (;;) {
     struct Message event = Receive(events);  // Of any other event than kExchange, we have died.
     const struct Update* updates = event.payload;

@@ -16,6 +16,7 @@ char* TellTestCase(void) { return machine.agents ? (char*)StartCase(TestCase()).
 
 static void FailForFindings(int status, void* unused) {
   if (!machine.agents) return;
+  Call((struct Message){{kExit}});
   struct Message reply = StartCase("");
   free((void*)reply.payload);
   if (!reply.header.words[0]) return;

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "tools/emulator/runtime/guards.h"
 #include "tools/emulator/runtime/process.h"
 #include "tools/emulator/runtime/signals.h"
 
@@ -50,7 +51,8 @@ static struct Handler* TakeDue(void) {
 }
 
 static _Noreturn void* Watch(void* unused) {
-  for (;;) {
+  TrustThisThread();
+  for (;; RestoreGuards()) {
     uint32_t count = ChangeCount();
     struct Handler* due = TakeDue();
     if (!due) {

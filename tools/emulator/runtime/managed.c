@@ -4,7 +4,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "tools/emulator/runtime/calls.h"
 #include "tools/emulator/runtime/copies.h"
+#include "tools/emulator/runtime/guards.h"
 #include "tools/emulator/runtime/imports.h"
 #include "tools/emulator/runtime/process.h"
 #include "tools/emulator/runtime/server.h"
@@ -38,6 +40,10 @@ Status hsa_amd_svm_attributes_set(void* address, size_t size, const struct Attri
   if (reply.words[1] && mmap(address, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
                              machine.arena_file, reply.words[1]) == MAP_FAILED) {
     Die("cannot map managed memory: %m");
+  }
+  if (reply.words[0]) {
+    AdoptAllocation((uintptr_t)address, size);
+    StartGuarding();
   }
   return kSuccess;
 }

@@ -1,6 +1,7 @@
 // Memory pools, and the program's own memory when it is pinned.
 #include <string.h>
 
+#include "tools/emulator/runtime/calls.h"
 #include "tools/emulator/runtime/server.h"
 
 Status hsa_amd_agent_iterate_memory_pools(Handle agent, Status (*visit)(Handle, void*),
@@ -23,8 +24,10 @@ Status hsa_amd_agent_memory_pool_get_info(Handle agent, Handle pool, uint32_t at
 
 Status hsa_amd_memory_pool_allocate(Handle pool, size_t size, uint32_t flags, void** address) {
   struct Header reply = CallToAllocate((struct Message){{kAllocate, {pool, size}}});
-  if (reply.code == kSuccess) *address = (void*)reply.words[0];
-  return reply.code;
+  RETURN_UNLESS_SUCCESS(reply.code);
+  *address = (void*)reply.words[0];
+  AdoptAllocation(reply.words[0], size);
+  return kSuccess;
 }
 
 Status hsa_amd_memory_pool_free(void* address) {
@@ -41,6 +44,7 @@ Status hsa_amd_agents_allow_access(uint32_t count, const Handle* agents, const u
 Status hsa_amd_memory_lock_to_pool(void* address, size_t size, const Handle* agents, int count,
                                    Handle pool, uint32_t flags, void** for_agents) {
   RETURN_UNLESS_SUCCESS(CallToAllocate((struct Message){{kPin, {(uintptr_t)address, size}}}).code);
+  AdoptAllocation((uintptr_t)address, size);
   *for_agents = address;
   return kSuccess;
 }

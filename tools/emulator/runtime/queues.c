@@ -1,4 +1,5 @@
 // Queues, which lie in memory that the server shares.
+#include "tools/emulator/runtime/call_log.h"
 #include "tools/emulator/runtime/server.h"
 
 // The server reports a queue's faults itself, so `on_error` is never called.
@@ -10,7 +11,9 @@ Status hsa_queue_create(Handle agent, uint32_t size, uint32_t type, void* on_err
 Status hsa_queue_destroy(struct Queue* queue) { return ASK(NULL, kDestroyQueue, (uintptr_t)queue); }
 
 uint64_t hsa_queue_add_write_index_screlease(struct Queue* queue, uint64_t count) {
-  return __sync_fetch_and_add(&queue->write_index, count);
+  uint64_t first = __sync_fetch_and_add(&queue->write_index, count);
+  NotePackets(queue, first, count);
+  return first;
 }
 
 uint64_t hsa_queue_load_write_index_relaxed(const struct Queue* queue) {

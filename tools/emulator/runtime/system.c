@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "tools/emulator/runtime/calls.h"
 #include "tools/emulator/runtime/findings.h"
+#include "tools/emulator/runtime/guards.h"
 #include "tools/emulator/runtime/process.h"
 #include "tools/emulator/runtime/server.h"
 #include "tools/emulator/runtime/signals.h"
@@ -34,11 +36,13 @@ static void Start(void) {
   StartServer();
   free(TellTestCase());
   atexit(FinishWork);
+  atexit(StopGuarding);
 }
 
 Status hsa_init(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, Start);
+  FollowCalls(__builtin_return_address(0));
   return kSuccess;
 }
 

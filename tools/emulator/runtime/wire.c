@@ -2,12 +2,16 @@
 
 #include <errno.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "tools/emulator/runtime/process.h"
 
 static void Transfer(int socket, void* data, size_t size, int sending) {
   for (char* next = data; size > 0;) {
-    ssize_t done = sending ? send(socket, next, size, MSG_NOSIGNAL) : recv(socket, next, size, 0);
+    // Our own send and recv may talk to the server.
+    ssize_t done = syscall(sending ? SYS_sendto : SYS_recvfrom, socket, next, size,
+                           sending ? MSG_NOSIGNAL : 0, NULL, NULL);
     if (done < 0 && errno == EINTR) continue;
     if (done <= 0) Die("the server has ended; any message above says why, or else RAM has run out");
     next += done;

@@ -49,6 +49,7 @@ func main() {
 	for reader := bufio.NewReader(socket); ; {
 		request, err := protocol.Read(reader)
 		if err != nil || protocol.Write(socket, devices.Answer(request)) != nil {
+			devices.Close()
 			return
 		}
 	}

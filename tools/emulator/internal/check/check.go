@@ -72,6 +72,7 @@ type Launch struct {
 	Workgroups [3]uint32
 	// Queue and Number are the address of its queue and the number of its packet there.
 	Queue, Number uint64
+	HostStack     []uint64
 }
 
 // Workgroup is the one that a core runs.
@@ -111,7 +112,7 @@ func (w *Wave) Callers() []uint64 {
 
 // Event describes what a wave of the launch did.
 func (l *Launch) Event(what string, s *Site, workgroup [3]uint32, wave, lane int) report.Event {
-	return report.Event{What: what, Kernel: l.Kernel, PC: s.PC, Instruction: s.Inst.String(), Workgroup: workgroup, Wave: wave, Lane: lane}
+	return report.Event{What: what, Kernel: l.Kernel, PC: s.PC, Instruction: s.Inst.String(), Workgroup: workgroup, Wave: wave, Lane: lane, HostStack: l.HostStack}
 }
 
 // Coordinates turns the index of a workgroup or a work-item into x, y and z; x changes fastest.

@@ -5,14 +5,19 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/barrier"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/hazard"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/race"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/streams"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/unwritten"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/wait"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
 // newChecks returns the checks that are on.
-func newChecks(sink report.Sink, on func(report.Kind) bool) (checks []check.Check) {
-	if races := (&race.Check{Sink: sink, InLDS: on(report.LDSRace), InDevice: on(report.MemoryRace)}); races.InLDS || races.InDevice {
+func newChecks(sink report.Sink, on func(report.Kind) bool, syncs *streams.Check) (checks []check.Check) {
+	races := &race.Check{Sink: sink, InLDS: on(report.LDSRace), InDevice: on(report.MemoryRace)}
+	if on(report.Sync) {
+		races.Ended, checks = syncs.Ended, append(checks, syncs)
+	}
+	if races.InLDS || races.InDevice || races.Ended != nil {
 		checks = append(checks, races)
 	}
 	if on(report.Unwritten) {

@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/streams"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/heap"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/queue"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/signal"
@@ -36,6 +37,7 @@ func (s status) Error() string { return fmt.Sprintf("HSA status %#x", uint64(s))
 // Driver is the state of a program's devices. One goroutine uses it.
 type Driver struct {
 	*queue.Engine
+	calls
 	program     *Program
 	checks      []check.Check
 	reporter    *report.Reporter
@@ -60,7 +62,7 @@ func (d *Driver) Answer(request message) message {
 	if d.Engine != nil {
 		d.Heap.Caller = request.Stack
 	}
-	reply, err := d.handle(request.Code, request.Words, request.Payload)
+	reply, err := d.handle(request)
 	var code status
 	switch {
 	case err == nil:
@@ -75,7 +77,8 @@ func (d *Driver) Answer(request message) message {
 	return message{Code: uint64(code)}
 }
 
-func (d *Driver) handle(code uint64, w [4]uint64, payload []byte) (message, error) {
+func (d *Driver) handle(request message) (message, error) {
+	code, w, payload := request.Code, request.Words, request.Payload
 	switch code {
 	case protocol.StartCase:
 		return d.startCase(string(payload)), nil
@@ -108,7 +111,7 @@ func (d *Driver) handle(code uint64, w [4]uint64, payload []byte) (message, erro
 		return encoded(d.pointerInfo(w[0]))
 	case protocol.Copy:
 		block := decoded[protocol.Block](payload)[0]
-		d.Copy(block, decoded[uint64](payload[binary.Size(block):]), w[0])
+		d.Copy(block, decoded[uint64](payload[binary.Size(block):]), w[0], w[1])
 		return message{}, nil
 
 	case protocol.Manage:
@@ -132,7 +135,11 @@ func (d *Driver) handle(code uint64, w [4]uint64, payload []byte) (message, erro
 	case protocol.ReleaseHandle:
 		return message{}, d.Heap.Release(w[0])
 	case protocol.Map:
-		return message{}, d.Heap.Map(w[0], w[1], w[2], w[3])
+		err := d.Heap.Map(w[0], w[1], w[2], w[3])
+		if err == nil {
+			d.track(d.Heap.Space.Find(w[0], 1), streams.OnDevice)
+		}
+		return message{}, err
 	case protocol.Unmap:
 		return message{}, d.Heap.Unmap(w[0], w[1])
 	case protocol.SetAccess:
@@ -163,6 +170,19 @@ func (d *Driver) handle(code uint64, w [4]uint64, payload []byte) (message, erro
 			return word(1, nil)
 		}
 		return message{Words: [4]uint64{0, d.Instructions.Load()}}, nil
+
+	case protocol.OpenCallLog:
+		return d.openCallLog(w[0] != 0), nil
+	case protocol.ReadCallLog:
+		d.streams.ReadLog()
+		return message{}, nil
+	case protocol.Guard:
+		return d.guards(w[0], request.Stack)
+	case protocol.Touch:
+		return d.touch(w, request.Stack), nil
+	case protocol.Exit:
+		d.conclude(true)
+		return message{}, nil
 	}
 	return message{}, fmt.Errorf("unknown request %d: the library and the server are from different builds", code)
 }
@@ -188,10 +208,10 @@ func (d *Driver) start(w [4]uint64, files []string) (message, error) {
 		return message{}, err
 	}
 	board := signal.NewBoard(queue.Record[protocol.Changes](changes.Storage.Bytes(0, changes.Size)))
+	d.Engine = &queue.Engine{Heap: memory, Board: board, Budget: settings.budget, Fail: d.fail, Follower: queue.Unfollowed{}}
 	if err := d.startChecks(memory.Space); err != nil {
 		return message{}, err
 	}
-	d.Engine = &queue.Engine{Heap: memory, Board: board, Budget: settings.budget, Fail: d.fail}
 	return message{Words: [4]uint64{uint64(1 + len(d.devices)), changes.Address}}, nil
 }
 

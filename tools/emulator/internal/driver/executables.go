@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/streams"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/loader"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/queue"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/protocol"
@@ -39,6 +40,7 @@ func (d *Driver) load(e *executable, a agent, code []byte) (message, error) {
 		return message{}, explained(invalidCodeObject, err)
 	}
 	d.reporter.Loaded(e.module.Image.Address, e.module.Code.Object())
+	d.track(&e.module.Image.Region, streams.OnDevice)
 	symbols := e.module.Symbols
 	slices.SortFunc(symbols, func(a, b elf.Symbol) int { return strings.Compare(a.Name, b.Name) })
 	records := make([]protocol.Symbol, len(symbols))

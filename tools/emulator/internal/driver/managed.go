@@ -3,6 +3,7 @@ package driver
 import (
 	"slices"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/streams"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/heap"
 )
 
@@ -76,6 +77,9 @@ func (d *Driver) manage(address, size uint64, holdsData bool, attributes []attri
 	default:
 		m = new(managed)
 		d.managed[address], reply.Words[0], err = m, 1, d.Heap.Pin(address, size, managedName)
+	}
+	if reply.Words[0] != 0 && err == nil {
+		d.track(d.Heap.Space.Find(address, size), streams.OwnPages)
 	}
 	start, end := pages(address, size)
 	for _, a := range attributes {

@@ -18,12 +18,16 @@ func (d *Driver) startChecks(memory *space.Space) error {
 	}
 	record := journal.Inherited()
 	d.reporter = report.NewReporter(settings, os.Getppid(), os.Stderr, record)
-	d.checks = newChecks(d.reporter, settings.On)
+	if err := d.followCalls(settings); err != nil {
+		return err
+	}
+	d.checks = newChecks(d.reporter, settings.On, d.streams)
 	memory.RecordsWrites = settings.On(report.Unwritten)
 	return record.Serve(os.Getppid())
 }
 
 func (d *Driver) startCase(name string) message {
+	d.conclude(false)
 	text, count := d.reporter.StartCase(name)
 	return message{Words: [4]uint64{uint64(count)}, Payload: []byte(text)}
 }

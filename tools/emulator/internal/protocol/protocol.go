@@ -53,7 +53,7 @@ const (
 	Unpin
 	// PointerInfo: address. Reply: the payload is an hsa_amd_pointer_info_t.
 	PointerInfo
-	// Copy: completion signal; a Block to copy, then the signals to wait for first.
+	// Copy: completion signal, number of the HIP call; a Block to copy, then the signals to wait for first.
 	Copy
 
 	// Manage: address, size, 1 if it holds data; attributes. Reply: 1 if the memory has become
@@ -99,6 +99,21 @@ const (
 	DestroyQueue
 	// Activity. Reply: 1 if the devices have work that can go on, and the instructions run so far.
 	Activity
+
+	// OpenCallLog: 1 if the program makes system calls without the C library. Reply: address of the
+	// CallLog, or 0 if no check needs one; 1 if the host's accesses are checked.
+	OpenCallLog
+	// ReadCallLog makes room in it.
+	ReadCallLog
+	// Guard: number of the HIP call that has just queued work, or 0; with a stack before a call. Reply: 1 to ask again, Guards
+	// bits; the Ranges to protect.
+	Guard
+	// Touch: address, size, kind of access plus the thread times 256, number of the latest HIP call; with a
+	// stack. Reply: verdict; then the range to open, or for a step an address, a bit for each of its 8
+	// bytes that the instruction must see replaced, and their values.
+	Touch
+	// Exit comes after all of the program's exit handlers.
+	Exit
 )
 
 // Events.
@@ -124,7 +139,7 @@ type Message struct {
 	Code    uint64
 	Words   [4]uint64
 	Payload []byte
-	// Stack is where the program made a request that allocates, the innermost call first.
+	// Stack is where the program made a request, the innermost call first.
 	Stack []uint64
 }
 

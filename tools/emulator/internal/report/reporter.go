@@ -60,6 +60,14 @@ func (r *Reporter) StartCase(name string) (text string, count int) {
 	return text, r.count
 }
 
+// PlaceOf is equal for the host's stacks that count as one place.
+func (r *Reporter) PlaceOf(hostStack []uint64) string {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.refreshFor(&Finding{Events: []Event{{HostStack: hostStack}}})
+	return r.hostStack(hostStack).key()
+}
+
 // located is an event with its source.
 type located struct {
 	*Event

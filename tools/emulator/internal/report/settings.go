@@ -102,3 +102,6 @@ func words(list, separator string) (words []string) {
 
 // On tells whether a check is on.
 func (s Settings) On(kind Kind) bool { return s.on[kind] }
+
+// AnyOn tells whether any check is.
+func (s Settings) AnyOn() bool { return slices.ContainsFunc(kinds, s.On) }

@@ -46,6 +46,8 @@ type Heap struct {
 	Space *space.Space
 	// Caller becomes the HostStack of new regions.
 	Caller []uint64
+	// Removed, unless nil, is told of each region before it goes.
+	Removed func(*space.Region)
 
 	layout        Layout
 	arena, device *ranges
@@ -75,6 +77,13 @@ func (h *Heap) Owns(address uint64) bool { return h.arena.holds(address) || h.de
 func (h *Heap) add(b *Block) (*Block, error) {
 	h.blocks[b.Address], b.HostStack = b, h.Caller
 	return b, h.Space.Add(&b.Region)
+}
+
+func (h *Heap) remove(r *space.Region) {
+	if h.Removed != nil {
+		h.Removed(r)
+	}
+	h.Space.Remove(r)
 }
 
 // alignmentOf follows the real driver, on which the allocator behind a kernel's malloc relies.
@@ -137,7 +146,7 @@ func (h *Heap) At(address uint64) *Block { return h.blocks[address] }
 
 // Free gives a block's memory back to the system.
 func (h *Heap) Free(b *Block) {
-	h.Space.Remove(&b.Region)
+	h.remove(&b.Region)
 	delete(h.blocks, b.Address)
 	if b.Device != Host {
 		h.device.give(b.taken)
@@ -173,7 +182,7 @@ func (h *Heap) Unpin(address uint64) error {
 			smallest = i
 		}
 	}
-	h.Space.Remove(regions[smallest])
+	h.remove(regions[smallest])
 	if h.pinned[address] = append(regions[:smallest], regions[smallest+1:]...); len(regions) == 1 {
 		delete(h.pinned, address)
 	}

@@ -125,7 +125,7 @@ func (h *Heap) eachMapping(address, size uint64, visit func(*mapping)) error {
 // Unmap undoes Map.
 func (h *Heap) Unmap(address, size uint64) error {
 	return h.eachMapping(address, size, func(m *mapping) {
-		h.Space.Remove(&m.Region)
+		h.remove(&m.Region)
 		delete(h.mappings, m.Address)
 		_ = h.Release(m.handle) // a mapping keeps its handle alive
 	})

@@ -91,7 +91,7 @@ func (c *core) report(thrown any) {
 	if !ok {
 		panic(thrown)
 	}
-	fault := &Fault{Failure: *failure, Event: report.Event{Kernel: c.Kernel, PC: c.pc - c.Code.base, Workgroup: c.workgroup.ID, Wave: c.wave, Lane: failure.Lane}}
+	fault := &Fault{Failure: *failure, Event: report.Event{Kernel: c.Kernel, PC: c.pc - c.Code.base, Workgroup: c.workgroup.ID, Wave: c.wave, Lane: failure.Lane, HostStack: c.HostStack}}
 	if in, err := c.Code.decode(c.pc); err == nil {
 		fault.Event.Instruction = in.String()
 	}

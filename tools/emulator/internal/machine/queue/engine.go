@@ -22,7 +22,8 @@ type Engine struct {
 	// Budget is as in a launch.
 	Budget uint64
 	// Fail ends the program, and does not return.
-	Fail func(error)
+	Fail     func(error)
+	Follower Follower
 
 	// Kernels holds a *Kernel for the address of each loaded descriptor.
 	Kernels sync.Map
@@ -63,10 +64,12 @@ func (e *Engine) await(handles []uint64) {
 	}
 }
 
-// Copy starts a copy that waits for signals first, and completes one.
-func (e *Engine) Copy(b protocol.Block, after []uint64, completion uint64) {
+// Copy starts a copy that waits for signals first, and completes one. call is the number of the HIP call.
+func (e *Engine) Copy(b protocol.Block, after []uint64, completion, call uint64) {
+	ticket := e.Follower.QueueCopy(call, &b)
 	e.Board.Go(func() {
 		e.await(after)
+		e.Follower.Begin(ticket)
 		start := signal.Now()
 		for slice := range b.Depth {
 			for row := range b.Height {
@@ -75,6 +78,7 @@ func (e *Engine) Copy(b protocol.Block, after []uint64, completion uint64) {
 				}
 			}
 		}
+		e.Follower.Finish(ticket)
 		e.Board.Complete(e.signal(completion), start)
 	})
 }

@@ -81,6 +81,7 @@ func (q *Queue) work() {
 		if err := q.run(index, offset); err != nil {
 			q.Fail(err)
 		}
+		q.Follower.Finish(Ticket{q.Block.Address, index})
 		completion := q.signal(next.Completion)
 		atomic.StoreUint32(&next.Header, invalidType)
 		atomic.StoreUint64(&q.shared.ReadIndex, index+1)
@@ -115,7 +116,7 @@ func (q *Queue) dispatch(p *dispatchPacket, index, address uint64) (err error) {
 	l := launch.Launch{
 		Device: q.device, Memory: q.Heap.Space, Code: kernel.Code, Kernel: &kernel.Kernel, Descriptor: p.Kernel,
 		Kernarg: p.Arguments, DispatchPacket: address, Queue: q.Block.Address, Number: index,
-		LDS: p.LDSSize, Scratch: p.ScratchSize, Budget: q.Budget,
+		LDS: p.LDSSize, Scratch: p.ScratchSize, Budget: q.Budget, HostStack: q.Follower.Begin(Ticket{q.Block.Address, index}),
 	}
 	for axis, items := range p.GridSize {
 		size := max(uint32(p.WorkgroupSize[axis]), 1)
