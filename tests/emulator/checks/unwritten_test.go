@@ -22,6 +22,9 @@ func TestComputingWithUnwrittenMemory(t *testing.T) {
 		bug{"row", "unwritten", `v_mfma.*offset 80 `},
 		bug{"column", "unwritten", `v_mfma.*offset 144 `},
 		bug{"times zero", "unwritten", `Scale`},
+		bug{"functions", "unwritten", `Functions.*offset 148 `},
+		bug{"packed bytes", "unwritten", `PackedBytes.*offset 37 `},
+		bug{"pool", "unwritten", `AddOne<int>`},
 		bug{"managed", "unwritten", `a managed allocation`},
 	)
 }
@@ -30,6 +33,7 @@ func TestDecidingByUnwrittenMemory(t *testing.T) {
 	assertReported(t, "unwritten",
 		bug{"branch", "unwritten", `branches on device memory.*unwritten.hip:53`},
 		bug{"loop", "unwritten", `branches on device memory.*Loop`},
+		bug{"chosen", "unwritten", `Choose.*v_cmp.*store of the result`},
 		bug{"index", "unwritten", `takes an address.*Gather`},
 	)
 }

@@ -189,6 +189,47 @@ __global__ void Library(int* out) {
   free(own);
 }
 
+// Each of these functions branches on its argument.
+__global__ void Functions(const float* in, float* out, int count) {
+  __shared__ float tile[kThreads];
+  const float x = in[threadIdx.x];
+  tile[threadIdx.x] = sinf(x) + tanhf(x) + fmodf(x, 3);
+  __syncthreads();
+  if ((threadIdx.x ^ 64) < count) out[threadIdx.x] = tile[threadIdx.x ^ 64];
+}
+
+// Only the branch carries the flag into the result.
+__global__ void Choose(const int* flags, const int* table, int* out) {
+  int chosen = 0;
+  if (flags[Item()] > 0) chosen = table[Item()];
+  out[Item()] = chosen;
+}
+
+struct Fields {
+  unsigned first : 5, second : 7, third : 20;
+};
+
+__global__ void SetFields(Fields* out) { out[Item()].second = out[Item()].third = 1; }
+
+__global__ void RaiseFields(Fields* out) {
+  __shared__ Fields tile[kThreads];
+  tile[threadIdx.x].second = out[Item()].second;
+  tile[threadIdx.x].third = 3;
+  __syncthreads();
+  Fields other = tile[threadIdx.x ^ 64];
+  ++other.second, ++other.third;
+  if (other.third > 2) out[Item()] = other;
+}
+
+__global__ void PackedBytes(const uchar4* in, unsigned char* out, int count) {
+  __shared__ uchar4 tile[kThreads];
+  uchar4 v = in[threadIdx.x];
+  v.x += 1, v.y *= 3, v.z >>= 1, v.w ^= 9;
+  tile[threadIdx.x] = v;
+  __syncthreads();
+  if (threadIdx.x < count) out[threadIdx.x] = reinterpret_cast<unsigned char*>(tile)[threadIdx.x];
+}
+
 #define ONE <<<1, kThreads>>>
 #define MANY <<<kItems / kThreads, kThreads>>>
 #define WAVE <<<1, 64>>>
@@ -225,6 +266,25 @@ void RunPadded() {
 }
 
 void RunProduct(int rows, int columns) { Product WAVE(Partly<float>(4 * 5), Partly<float>(4 * 9), Fresh<float>(), rows, columns); }
+
+void RunFields() {
+  Fields* fields = Fresh<Fields>();
+  SetFields MANY(fields);
+  RaiseFields MANY(fields);
+  CHECK(Read(fields).second == 2);
+}
+
+void RunPackedBytes(int count) { PackedBytes ONE(reinterpret_cast<uchar4*>(Partly<char>(37)), Fresh<unsigned char>(), count); }
+
+void ReuseFromPool() {
+  int *first, *second;
+  CHECK_HIP(hipMallocAsync(&first, kItems * sizeof(int), nullptr));
+  CHECK_HIP(hipMemsetAsync(first, 0, kItems * sizeof(int), nullptr));
+  CHECK_HIP(hipFreeAsync(first, nullptr));
+  CHECK_HIP(hipMallocAsync(&second, kItems * sizeof(int), nullptr));
+  CHECK(first == second);
+  RunAddOne(second);
+}
 
 int main(int argc, char** argv) {
   return RunCases(
@@ -270,6 +330,13 @@ int main(int argc, char** argv) {
           {"column", [] { RunProduct(5, 10); }},
           {"ok product", [] { RunProduct(5, 9); }},
           {"times zero", [] { Scale MANY(Fresh<float>(), 0); }},
+          {"functions", [] { Functions ONE(Partly<float>(37), Fresh<float>(), 38); }},
+          {"ok functions", [] { Functions ONE(Partly<float>(37), Fresh<float>(), 37); }},
+          {"chosen", [] { Choose MANY(Partly<int>(37), Zeros<int>(kItems), Fresh<int>()); }},
+          {"ok bit-fields", RunFields},
+          {"packed bytes", [] { RunPackedBytes(38); }},
+          {"ok packed bytes", [] { RunPackedBytes(37); }},
+          {"pool", ReuseFromPool},
           {"managed", [] { RunAddOne(Managed<int>(kItems / 2, 0)); }},
           {"ok managed", [] { RunAddOne(Managed<int>(kItems, -1)); }},
           {"ok malloc and printf", [] { Library<<<2, 3>>>(Fresh<int>()); }},

@@ -18,6 +18,7 @@ type arithmetic struct {
 	kept     uint32
 	// factors is the width of the integers that the first two sources multiply, or 0.
 	factors    int
+	shifts     bool // its first source, by the second
 	comparison *comparison
 	permute    wave.Op // moves v0 to v1 as the instruction's DPP does
 }
@@ -39,14 +40,16 @@ func bindArithmetic(in *isa.Inst, f flow) func(*observer) {
 	if in.DPP != nil {
 		move := isa.Inst{GPU: in.GPU, Family: isa.VOP1, Name: "v_mov_b32", DPP: in.DPP}
 		move.Src[0], move.Dst = isa.Operand{Code: isa.VGPR0, Dwords: 1}, isa.Operand{Code: isa.VGPR0 + 1, Dwords: 1}
-		a.permute = vector.Bind(&move)
+		if a.permute = vector.Bind(&move); a.flow == sums {
+			a.flow = carries
+		}
 		return a.apply
 	}
 	_, width := widthsOf(in.Name)
 	if f == multiplies || strings.HasPrefix(in.Name, "v_mul_hi_") || strings.HasPrefix(in.Name, "v_dot") && !strings.HasSuffix(in.Name, "f16") {
 		a.factors = width
 	}
-	a.comparison = comparisonOf(in)
+	a.shifts, a.comparison = in.Name == "v_lshl_add_u32", comparisonOf(in)
 	return a.apply
 }
 
@@ -94,6 +97,15 @@ func (v operands) valueOf(from input, lane int) uint32 {
 	return uint32(v.w.Scalar(o)>>(32*from.dword)) >> from.shift & from.mask
 }
 
+func (v operands) numberOf(from input, lane int) number {
+	return number{uint64(v.valueOf(from, lane)), uint64(v.unknownOf(from, lane))}
+}
+
+func (v operands) copiedOf(from input, lane int) uint32 {
+	w := v.wordOf(from.code, lane)
+	return w.unknown &^ w.computed >> from.shift & from.mask
+}
+
 // isWhole tells whether each lane of an input is either known or wholly unknown.
 func (v operands) isWhole(from input) bool {
 	if from.code < isa.VGPR0 {
@@ -125,7 +137,7 @@ func (a *arithmetic) apply(o *observer) {
 		result.keepOnly(a.kept, active)
 	}
 	for i := range a.elements {
-		e, found, whole := &a.elements[i], carried, a.factors == 0
+		e, found, whole := &a.elements[i], carried, a.factors == 0 && !a.shifts
 		for _, from := range e.inputs {
 			if lanes := v.lanesOf(from) & active; lanes != 0 {
 				found.offer(lanes, o.originOf(from.code))
@@ -161,40 +173,58 @@ func (a *arithmetic) compute(v operands, e *element, found choice, carried uint6
 		result.fill(found.lanes, found.lanes, found.usedAt(v.site))
 		return
 	}
-	unknown := &v.temp.unknown
-	if unknown.Copy(&noBits); whole {
-		v.temp.computed.Fill(e.mask << e.shift)
-		unknown.Merge(&v.temp.computed, found.lanes)
+	added := &v.temp
+	if added.unknown.Copy(&noBits); whole {
+		added.computed.Fill(e.mask << e.shift)
+		added.unknown.Merge(&added.computed, found.lanes)
 	} else {
 		for lane := range each(found.lanes) {
-			unknown[lane] = a.unknownIn(v, e, lane, uint32(carried>>lane&1)) & e.mask << e.shift
+			unknown, copied := a.unknownIn(v, e, lane, uint32(carried>>lane&1))
+			added.unknown[lane], added.computed[lane] = unknown&e.mask<<e.shift, ^copied<<e.shift
 		}
 	}
+	combine(simd.And, &added.computed, &added.computed, &added.unknown)
 	var chosen choice
 	used := found.usedAt(v.site)
 	chosen.offer(found.lanes, &used)
 	chosen.offer(result.lanes, &result.origin)
 	p := result.open()
-	combine(simd.Or, &p.unknown, &p.unknown, unknown)
-	combine(simd.Or, &p.computed, &p.computed, unknown)
+	combine(simd.Or, &p.unknown, &p.unknown, &added.unknown)
+	combine(simd.Or, &p.computed, &p.computed, &added.computed)
 	result.close()
 	result.origin = chosen.origin
 }
 
-// unknownIn starts from the unknown bits of a carry.
-func (a *arithmetic) unknownIn(v operands, e *element, lane int, unknown uint32) uint32 {
+// unknownIn returns the unknown bits of a lane's element, and those among them that are only copied.
+func (a *arithmetic) unknownIn(v operands, e *element, lane int, carry uint32) (unknown, copied uint32) {
+	if a.flow == sums {
+		x, y := v.numberOf(e.inputs[0], lane), v.numberOf(e.inputs[1], lane)
+		if !strings.Contains(a.in.Name, "_sub") {
+			copied = v.copiedOf(e.inputs[0], lane)&uint32(y.passes()) | v.copiedOf(e.inputs[1], lane)&uint32(x.passes())
+		}
+		return uint32(unknownInSum(a.in.Name, x, y)), copied
+	}
 	for i, from := range e.inputs {
 		bits := v.unknownOf(from, lane)
-		if a.factors != 0 && from.source < 2 && bits != 0 {
-			other := e.inputs[1-i]
-			bits &= nonzeroParts(v.valueOf(other, lane)|v.unknownOf(other, lane), a.factors)
+		if bits == 0 {
+			continue
 		}
-		if bits != 0 && from.dword < e.dword && a.in.Dst.Dwords == 2 && !strings.HasPrefix(a.in.Name, "v_pk_") {
-			return allBits
+		shift := 0
+		switch {
+		case a.factors != 0 && from.source < 2:
+			other := v.numberOf(e.inputs[1-i], lane)
+			if bits &= nonzeroParts(uint32(other.most()), a.factors); a.flow == multiplies {
+				shift = other.lowZeros()
+			}
+		case a.shifts && from.source == 0:
+			shift = int(v.valueOf(e.inputs[1], lane) % 32)
 		}
-		unknown |= bits
+		if bits != 0 && from.dword < e.dword {
+			return allBits, 0
+		}
+		unknown |= bits << shift
 	}
-	return a.flow.spread(unknown)
+	return a.flow.spread(unknown | carry), 0
 }
 
 // spread returns the unknown bits of a result, given those of all sources.

@@ -7,8 +7,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 )
 
-// comparison is one of integers, whose known bits may decide it. Compilers count on that when they
-// test a field without parting it from its neighbours.
+// comparison is one of integers, whose known bits may decide it.
 type comparison struct {
 	relation string
 	sign     uint64 // the top bit of a signed type
@@ -30,9 +29,6 @@ func comparisonOf(in *isa.Inst) *comparison {
 	}
 	return c
 }
-
-// number is a value of which some bits are unknown.
-type number struct{ value, unknown uint64 }
 
 func (c *comparison) undecided(a, b number) bool {
 	switch c.relation {

@@ -17,6 +17,8 @@ const (
 	mixes flow = iota
 	// carries leaves the bits below the lowest unknown one known.
 	carries
+	// sums leaves all bits known that no unknown carry reaches.
+	sums
 	// multiplies is like carries, and a factor that is a known zero gives a known product.
 	multiplies
 	// flips computes each bit from the same bit of its sources.
@@ -54,7 +56,8 @@ var table = []struct {
 	{`bitcmp[01]_.*`, traits{flow: counts, steers: 2}},
 	{`m?bcnt.*|ff[01]_.*|ffbl_b32|ffbh_u32|flbit_i32_b.*`, traits{flow: counts}},
 	{`(pk_)?(mul|mulk|mul_lo|mad|mad_legacy)(_[iu]\d+)+`, traits{flow: multiplies}},
-	{`(pk_)?(add[ck3]?|subb?(rev)?|lshl\d?_add|add_lshl|xad)(_co)?_[iu]\d+`, traits{flow: carries}},
+	{`(pk_)?(addk?|sub|subrev)_[iu]\d+`, traits{flow: sums}},
+	{`(pk_)?(add[c3]?|subb?(rev)?|lshl\d?_add|add_lshl|xad)(_co)?_[iu]\d+`, traits{flow: carries}},
 }
 
 var patterns = func() (compiled []*regexp.Regexp) {

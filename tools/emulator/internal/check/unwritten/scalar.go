@@ -132,8 +132,16 @@ func (r *scalarRule) apply(o *observer) {
 		result = r.numberOf(o, 0, long{}).value ^ r.numberOf(o, 1, long{}).value
 	case steered || r.flow == mixes:
 		result, mask, scc = ^uint64(0), ^uint64(0), 1
-	case r.flow == multiplies && (r.numberOf(o, 0, sources[0]) == number{} || r.numberOf(o, 1, sources[1]) == number{}):
-	case r.flow == carries || r.flow == multiplies:
+	case r.flow == sums:
+		a, b := r.numberOf(o, 0, sources[0]), r.numberOf(o, 1, sources[1])
+		if result, scc = unknownInSum(r.in.Name, a, b), 1; !strings.HasPrefix(r.in.Name, "s_sub") {
+			computed = ^(a.unknown&^sources[0].computed&b.passes() | b.unknown&^sources[1].computed&a.passes())
+		}
+	case r.flow == multiplies:
+		a, b := r.numberOf(o, 0, sources[0]), r.numberOf(o, 1, sources[1])
+		lowest := a.unknown<<b.lowZeros() | b.unknown<<a.lowZeros()
+		result = lowest | -lowest
+	case r.flow == carries:
 		result, scc = either|-either, 1
 	default:
 		result, mask, scc = r.vary(o, sources[0].unknown, sources[1].unknown)

@@ -13,11 +13,11 @@ type scalar struct {
 
 // state is the shadow of a wave.
 type state struct {
+	scratch []shadow // for each dword that the wave has reached
+	doubts  []doubt
 	unknown [isa.CodeCount / 64]uint64 // the registers that have unknown bits
 	scalars [isa.VGPR0]scalar          // by code, so constants are known
 	vectors [isa.CodeCount - isa.VGPR0]shadow
-	scratch []shadow // for each dword that the wave has reached
-	doubts  []doubt
 }
 
 // registerSet holds the words of a bit set that are not zero.
