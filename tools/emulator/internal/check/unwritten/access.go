@@ -94,7 +94,7 @@ func (o *observer) trace(w *check.Wave, s *check.Site, list []*access.Access) {
 		}
 		if misled.lanes != 0 {
 			var chosen shadow
-			chosen.fill(misled.lanes, misled.lanes, misled.usedAt(s))
+			chosen.fill(misled.lanes, allComputed, misled.usedAt(s))
 			result.merge(&chosen, misled.lanes)
 		}
 		o.setVector(in.Dst.Code+i, result, exec)
@@ -141,9 +141,11 @@ func (o *observer) widen(s *shadow, in *isa.Inst, size uint64, shift uint8) {
 		}
 		return bits << shift & field
 	}
-	for lane := range each(s.lanes) {
-		w := s.at(lane)
-		s.set(lane, word{extend(w.unknown), extend(w.computed)})
+	if s.common = (word{extend(s.common.unknown), extend(s.common.computed)}); s.detailed {
+		for lane := range each(s.lanes) {
+			w := s.at(lane)
+			s.set(lane, word{extend(w.unknown), extend(w.computed)})
+		}
 	}
 	if !isHalf || o.w.SRAMECC {
 		return
@@ -222,8 +224,8 @@ func (o *observer) update(a *access.Access, old []shadow) {
 	var found choice
 	for dword := range dwords(a) {
 		lanes := old[dword].lanes & a.Mask
-		if bytewise && old[dword].detailed {
-			lanes &= equal(&old[dword].detail.unknown, &everyBit)
+		if bytewise {
+			lanes &= old[dword].wholeLanes()
 		}
 		found.offer(lanes, &old[dword].origin)
 	}
@@ -239,8 +241,8 @@ func (o *observer) update(a *access.Access, old []shadow) {
 		for code := range codesOf(&in.Data[i]) {
 			data := o.vector(code)
 			lanes := data.lanes
-			if bytewise && data.detailed {
-				lanes = data.computed | equal(&data.detail.unknown, &everyBit)
+			if bytewise {
+				lanes = data.computedLanes(allBits) | data.wholeLanes()
 			}
 			found.offer(lanes&a.Mask, &data.origin)
 		}

@@ -7,7 +7,6 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/vector"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
-	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/simd"
 )
 
 // arithmetic is the rule of a vector instruction whose unknown results are computed ones.
@@ -108,10 +107,8 @@ func (v operands) copiedOf(from input, lane int) uint32 {
 
 // isWhole tells whether each lane of an input is either known or wholly unknown.
 func (v operands) isWhole(from input) bool {
-	if from.code < isa.VGPR0 {
-		return v.scalars[from.code].unknown+1 <= 1
-	}
-	return !v.vector(from.code).detailed
+	s := v.shadowOf(from.code, &v.results[2])
+	return !s.detailed && s.common.unknown>>from.shift&from.mask == from.mask
 }
 
 func (a *arithmetic) apply(o *observer) {
@@ -168,31 +165,25 @@ func (a *arithmetic) apply(o *observer) {
 
 // compute adds an element to the results.
 func (a *arithmetic) compute(v operands, e *element, found choice, carried uint64, whole bool) {
-	result := &v.results[e.dword]
-	if whole && e.mask == allBits {
-		result.fill(found.lanes, found.lanes, found.usedAt(v.site))
-		return
+	result, added := &v.results[e.dword], &v.results[2]
+	if result.lanes == 0 {
+		added = result
 	}
-	added := &v.temp
-	if added.unknown.Copy(&noBits); whole {
-		added.computed.Fill(e.mask << e.shift)
-		added.unknown.Merge(&added.computed, found.lanes)
-	} else {
+	field := e.mask << e.shift
+	added.fill(found.lanes, word{field, field}, found.usedAt(v.site))
+	if !whole {
 		for lane := range each(found.lanes) {
 			unknown, copied := a.unknownIn(v, e, lane, uint32(carried>>lane&1))
-			added.unknown[lane], added.computed[lane] = unknown&e.mask<<e.shift, ^copied<<e.shift
+			unknown = unknown << e.shift & field
+			added.set(lane, word{unknown, unknown &^ (copied << e.shift)})
+		}
+		if added.detailed {
+			added.close()
 		}
 	}
-	combine(simd.And, &added.computed, &added.computed, &added.unknown)
-	var chosen choice
-	used := found.usedAt(v.site)
-	chosen.offer(found.lanes, &used)
-	chosen.offer(result.lanes, &result.origin)
-	p := result.open()
-	combine(simd.Or, &p.unknown, &p.unknown, &added.unknown)
-	combine(simd.Or, &p.computed, &p.computed, &added.computed)
-	result.close()
-	result.origin = chosen.origin
+	if added != result {
+		result.add(added, &v.temp)
+	}
 }
 
 // unknownIn returns the unknown bits of a lane's element, and those among them that are only copied.

@@ -88,11 +88,12 @@ func (o *observer) Close() { o.check.observers.Put(o) }
 func (o *observer) Slot() check.Slot { return slot }
 
 func (o *observer) Step(w *check.Wave, s *check.Site) {
-	if len(o.waves[w.Index].doubts) > 0 {
+	own := o.waves[w.Index]
+	if len(own.doubts) > 0 {
 		o.begin(w, s)
 		o.rejoin()
 	}
-	if r := o.ruleOf(s); r.apply != nil && o.waves[w.Index].meets(r.registers) {
+	if r := o.ruleOf(s); r.apply != nil && own.meets(r.registers) {
 		o.begin(w, s)
 		r.apply(o)
 		o.finish()
@@ -112,7 +113,7 @@ func (o *observer) ruleOf(s *check.Site) *rule {
 func (o *observer) begin(w *check.Wave, s *check.Site) { o.w, o.site, o.state = w, s, o.waves[w.Index] }
 
 func (o *observer) finish() {
-	if o.w.Traced &^= slot.Bit(); o.anyUnknown() || len(o.doubts) > 0 {
+	if o.w.Traced &^= slot.Bit(); o.count > 0 || len(o.doubts) > 0 {
 		o.w.Traced |= slot.Bit()
 	}
 }

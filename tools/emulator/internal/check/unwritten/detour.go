@@ -139,7 +139,7 @@ func (o *observer) rejoin() {
 			continue
 		}
 		result := &o.results[0]
-		result.fill(d.lanes, d.lanes, d.origin)
+		result.fill(d.lanes, allComputed, d.origin)
 		for _, code := range d.vectors {
 			o.setVector(code, result, d.lanes)
 		}

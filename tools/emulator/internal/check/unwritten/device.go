@@ -2,6 +2,7 @@ package unwritten
 
 import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/access"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
 
 func isWrittenInDevice(a *access.Access) bool {
@@ -42,15 +43,27 @@ func wordToBytes(w word) (unwritten uint64) {
 	return unwritten
 }
 
+// loadFromDevice fills lanes together whose bytes are in the same state, as those of an array are.
 func loadFromDevice(a *access.Access, into []shadow) {
-	for lane := range each(a.Mask) {
-		unwritten := a.Region.Unwritten(a.Address(lane), a.Size)
-		for dword := 0; unwritten != 0; dword, unwritten = dword+1, unwritten>>4 {
-			if unwritten&15 != 0 {
-				into[dword].set(lane, bytesToWord(unwritten))
-			}
+	var last, same uint64
+	flush := func() {
+		for dword := 0; last>>(4*dword) != 0; dword++ {
+			var part shadow
+			part.fill(same, bytesToWord(last>>(4*dword)), origin{})
+			into[dword].merge(&part, same)
 		}
 	}
+	for lane := range each(a.Mask) {
+		unwritten := a.Region.Unwritten(a.Address(lane), a.Size)
+		if unwritten != last && unwritten != 0 {
+			flush()
+			last, same = unwritten, 0
+		}
+		if unwritten != 0 {
+			same |= 1 << lane
+		}
+	}
+	flush()
 }
 
 // shifted moves the high half down where an access stores that.
@@ -63,7 +76,19 @@ func storeToDevice(a *access.Access, from []shadow) {
 	if !a.Region.RecordsWrites() {
 		return
 	}
-	var start, size, unwritten uint64
+	bytesOf := func(lane int) (unwritten uint64) {
+		for dword := range dwords(a) {
+			unwritten |= wordToBytes(from[dword].at(lane).shifted(a)) << (4 * dword)
+		}
+		return unwritten & (1<<a.Size - 1)
+	}
+	var changes uint64 // the lanes that may differ from the one before
+	for dword := range dwords(a) {
+		lanes := from[dword].lanes
+		changes |= lanes ^ lanes<<1 | -wave.Bit(from[dword].detailed)
+	}
+	changes |= ^(a.Mask << 1)
+	var start, size, unwritten, own uint64
 	for lane := range each(a.Mask) {
 		if size > 0 && (a.Address(lane) != start+size || size+a.Size > 64) {
 			a.Region.Mark(start, size, unwritten)
@@ -72,13 +97,10 @@ func storeToDevice(a *access.Access, from []shadow) {
 		if size == 0 {
 			start, unwritten = a.Address(lane), 0
 		}
-		for dword := range dwords(a) {
-			count := sizeOf(a, dword)
-			if from[dword].lanes>>lane&1 != 0 {
-				unwritten |= wordToBytes(from[dword].at(lane).shifted(a)) & (1<<count - 1) << size
-			}
-			size += uint64(count)
+		if changes>>lane&1 != 0 {
+			own = bytesOf(lane)
 		}
+		unwritten, size = unwritten|own<<size, size+a.Size
 	}
 	a.Region.Mark(start, size, unwritten)
 }

@@ -30,6 +30,7 @@ type lds struct {
 	start, end uint64
 
 	gathered [4]wave.Vector
+	loaded   planes
 }
 
 // slack lets a dword be read at the last byte.
@@ -68,14 +69,12 @@ func (l *lds) isWritten(a *access.Access) bool {
 		}
 		return a.Mask&^equal(&l.gathered[0], &noBits) == 0
 	}
-	var unknown uint32
 	for dword := range dwords(a) {
-		from, mask := l.unknown[a.Base+4*uint64(dword):], ones(8*sizeOf(a, dword))
-		for lane := range each(a.Mask) {
-			unknown |= le.Uint32(from[a.Lanes[lane]:]) & mask
+		if gather(&l.gathered[0], l.unknown, a, dword); l.gathered[0] != noBits {
+			return false
 		}
 	}
-	return unknown == 0
+	return true
 }
 
 func (l *lds) markWritten(a *access.Access) {
@@ -92,26 +91,48 @@ func (l *lds) markWritten(a *access.Access) {
 	}
 }
 
-func (l *lds) load(a *access.Access, into []shadow) {
-	for dword := range dwords(a) {
-		s, mask := &into[dword], ones(8*sizeOf(a, dword))
-		var found choice
+// gather reads one dword of each lane from a plane.
+func gather(to *wave.Vector, plane []byte, a *access.Access, dword int) {
+	start, end := a.Bounds()
+	if mover := simd.NewMover(false, 4); mover != 0 && a.Size >= 4 && a.Whole() {
+		mover.Move(to, &plane[start:end][4*dword], a.Offsets)
+	} else {
+		from, mask := plane[a.Base+4*uint64(dword):], ones(8*sizeOf(a, dword))
 		for lane := range each(a.Mask) {
-			address := a.Address(lane) + 4*uint64(dword)
-			w := word{unknown: le.Uint32(l.unknown[address:]) & mask}
-			if w.unknown == 0 {
-				continue
-			}
-			if len(l.origins) > 0 {
-				w.computed = le.Uint32(l.computed[address:]) & w.unknown
-				found.add(1<<lane, l.origins[address/4])
-			}
-			s.set(lane, w)
-		}
-		if s.load == nil {
-			s.origin = found.origin
+			to[lane] = le.Uint32(from[a.Lanes[lane]:]) & mask
 		}
 	}
+	to.Merge(&noBits, ^a.Mask)
+}
+
+func (l *lds) load(a *access.Access, into []shadow) {
+	for dword := range dwords(a) {
+		s := shadow{detail: &l.loaded}
+		gather(&l.loaded.unknown, l.unknown, a, dword)
+		if l.loaded.computed.Copy(&noBits); len(l.origins) > 0 {
+			gather(&l.loaded.computed, l.computed, a, dword)
+			combine(simd.And, &l.loaded.computed, &l.loaded.computed, &l.loaded.unknown)
+		}
+		if s.close(); len(l.origins) > 0 {
+			s.origin = l.originOf(a, dword, s.lanes)
+		}
+		into[dword].merge(&s, a.Mask)
+	}
+}
+
+func (l *lds) originOf(a *access.Access, dword int, lanes uint64) origin {
+	var found choice
+	var last trail
+	var same uint64 // the latest lanes, which have that trail
+	for lane := range each(lanes) {
+		if t := l.origins[a.Address(lane)/4+uint64(dword)]; t != last {
+			found.add(same, last)
+			last, same = t, 0
+		}
+		same |= 1 << lane
+	}
+	found.add(same, last)
+	return found.origin
 }
 
 func (l *lds) store(a *access.Access, from []shadow) {

@@ -82,7 +82,7 @@ func bindMatrix(in *isa.Inst) func(*observer) {
 				}
 			}
 			for dword := first; dword < first+width; dword++ {
-				o.vector(in.Dst.Code+isa.Code(dword)).fill(sum.lanes, sum.lanes, sum.usedAt(o.site))
+				o.vector(in.Dst.Code+isa.Code(dword)).fill(sum.lanes, allComputed, sum.usedAt(o.site))
 				o.note(in.Dst.Code+isa.Code(dword), sum.lanes != 0)
 			}
 		}

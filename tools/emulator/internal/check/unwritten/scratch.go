@@ -13,7 +13,7 @@ func (s *state) rows(a *access.Access) []shadow {
 		} else {
 			s.scratch = s.scratch[:len(s.scratch)+1] // it keeps its planes
 		}
-		s.scratch[len(s.scratch)-1].fill(^uint64(0), 0, origin{})
+		s.scratch[len(s.scratch)-1].fill(^uint64(0), allCopied, origin{})
 	}
 	return s.scratch[start/4 : (end+3)/4]
 }

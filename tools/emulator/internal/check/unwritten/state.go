@@ -16,6 +16,7 @@ type state struct {
 	scratch []shadow // for each dword that the wave has reached
 	doubts  []doubt
 	unknown [isa.CodeCount / 64]uint64 // the registers that have unknown bits
+	count   int                        // of those
 	scalars [isa.VGPR0]scalar          // by code, so constants are known
 	vectors [isa.CodeCount - isa.VGPR0]shadow
 }
@@ -51,11 +52,9 @@ func (s *state) meets(set registerSet) bool {
 	return false
 }
 
-func (s *state) anyUnknown() bool { return s.unknown != [len(s.unknown)]uint64{} }
-
 func (s *state) reset() {
-	for index, members := range s.unknown {
-		for bit := range each(members) {
+	for index := 0; s.count > 0; index++ {
+		for bit := range each(s.unknown[index]) {
 			s.forget(isa.Code(64*index+bit), ^uint64(0))
 		}
 	}
@@ -63,8 +62,13 @@ func (s *state) reset() {
 }
 
 func (s *state) note(code isa.Code, unknown bool) {
-	s.unknown[code/64] = s.unknown[code/64]&^(1<<(code%64)) | wave.Bit(unknown)<<(code%64)
+	if s.isUnknown(code) != unknown {
+		s.unknown[code/64] ^= 1 << (code % 64)
+		s.count += 2*int(wave.Bit(unknown)) - 1
+	}
 }
+
+func (s *state) isUnknown(code isa.Code) bool { return s.unknown[code/64]>>(code%64)&1 != 0 }
 
 func (s *state) vector(code isa.Code) *shadow { return &s.vectors[code-isa.VGPR0] }
 
@@ -161,19 +165,16 @@ func (s *state) shadowOf(code isa.Code, temp *shadow) *shadow {
 		return s.vector(code)
 	}
 	from := &s.scalars[code]
-	if temp.clear(); from.unknown != 0 {
-		p := temp.open()
-		p.unknown.Fill(from.unknown)
-		p.computed.Fill(from.computed)
-		temp.close()
-		temp.origin = from.origin
-	}
+	temp.fill(^uint64(0), from.word, from.origin)
 	return temp
 }
 
 // offerMask offers the lanes, among some, whose bits of a lane mask in scalar registers are unknown.
 func (o *observer) offerMask(c *choice, code isa.Code, lanes uint64) {
-	for i := 0; i < o.w.Lanes()/32 && code < isa.Zero; i++ {
+	if code >= isa.Zero || !o.isUnknown(code) && !o.isUnknown(code+1) {
+		return
+	}
+	for i := range o.w.Lanes() / 32 {
 		from := &o.scalars[code+isa.Code(i)]
 		c.offer(uint64(from.unknown)<<(32*i)&lanes, &from.origin)
 	}

@@ -27,6 +27,7 @@ type trial struct {
 	shifted  []isa.Code
 	signed   []isa.Code
 	counts   bool
+	replaces bool // all of its results in each active lane
 }
 
 func bindTrial(in *isa.Inst, traits traits) func(*observer) {
@@ -61,6 +62,8 @@ func bindTrial(in *isa.Inst, traits traits) func(*observer) {
 		t.results = append(t.results, in.Src[0].Code)
 	}
 	t.data = append(t.data, t.results...)
+	t.replaces = in.DPP == nil && !in.ReadsDst && in.OpSel&8 == 0 && in.Name != "v_writelane_b32" &&
+		(in.SDWA == nil || in.SDWA.DstUnused != isa.UnusedPreserve)
 	return t.apply
 }
 
@@ -69,7 +72,7 @@ func isShuffle(in *isa.Inst) bool {
 }
 
 func bindShuffle(in *isa.Inst) func(*observer) {
-	t := &trial{run: memory.Bind(in), selector: isa.Zero, results: []isa.Code{in.Dst.Code}}
+	t := &trial{run: memory.Bind(in), selector: isa.Zero, results: []isa.Code{in.Dst.Code}, replaces: true}
 	if in.Data[0].Present() {
 		t.data, t.steering = []isa.Code{in.Data[0].Code, in.Dst.Code}, []isa.Code{in.Address.Code}
 		t.steers = []input{{code: in.Address.Code, mask: 0xff}}
@@ -94,12 +97,20 @@ func (t *trial) apply(o *observer) {
 	if t.distance != nil && moved.lanes != 0 && lanesWith(o.w.Source(t.distance, 0, &o.bench.Temp[0]), 7)&exec != 0 {
 		computing = t.shifted
 	}
-	anyComputed := false
+	if moved.lanes|steered.lanes == 0 && t.replaces {
+		for _, code := range t.results {
+			o.forget(code, exec)
+		}
+		return
+	}
+	anyComputed, anyCopied := false, false
 	for _, code := range t.data {
 		if slices.Contains(computing, code) && o.lanesOf(code, allBits) != 0 {
 			anyComputed, moved.origin = true, moved.usedAt(o.site)
 		}
-		anyComputed = anyComputed || o.shadowOf(code, &o.results[2]).computed != 0
+		s := o.shadowOf(code, &o.results[2])
+		anyComputed = anyComputed || s.computedLanes(allBits) != 0
+		anyCopied = anyCopied || s.lanes != 0 && (s.detailed || s.common.computed != s.common.unknown)
 	}
 
 	o.bench.SetLanes(o.w.Lanes())
@@ -111,22 +122,25 @@ func (t *trial) apply(o *observer) {
 		found[i] = o.results[i].open()
 	}
 	t.vary(o, found, func(p *planes) *wave.Vector { return &p.unknown }, nil)
-	if anyComputed {
+	if anyComputed && anyCopied {
 		t.vary(o, found, func(p *planes) *wave.Vector { return &p.computed }, computing)
 	}
 	for i, code := range t.results {
 		result := &o.results[i]
+		if !anyCopied {
+			found[i].computed.Copy(&found[i].unknown)
+		}
 		combine(simd.And, &found[i].computed, &found[i].computed, &found[i].unknown)
 		result.close()
 		if result.origin = moved.origin; moved.load == nil {
 			result.origin = *o.originOf(code)
 		}
 		if t.counts {
-			o.results[2].fill(result.lanes, result.lanes, moved.usedAt(o.site))
+			o.results[2].fill(result.lanes, allComputed, moved.usedAt(o.site))
 			result.merge(&o.results[2], exec)
 		}
 		if steered.lanes != 0 {
-			o.results[2].fill(steered.lanes, steered.lanes, steered.usedAt(o.site))
+			o.results[2].fill(steered.lanes, allComputed, steered.usedAt(o.site))
 			result.merge(&o.results[2], steered.lanes)
 		}
 	}
@@ -145,10 +159,12 @@ func (t *trial) vary(o *observer, found [2]*planes, plane func(*planes) *wave.Ve
 	w, bench := o.w, o.bench
 	for _, set := range [...]bool{true, false} {
 		for _, code := range t.data {
-			p := o.shadowOf(code, &o.results[2]).planes(&o.temp)
-			varied := plane(p)
-			if slices.Contains(whole, code) {
-				varied = &p.unknown
+			varied := &noBits
+			if s := o.shadowOf(code, &o.results[2]); s.lanes != 0 {
+				p := s.planes(&o.temp)
+				if varied = plane(p); slices.Contains(whole, code) {
+					varied = &p.unknown
+				}
 			}
 			switch {
 			case code >= isa.VGPR0:
@@ -184,48 +200,4 @@ func (t *trial) vary(o *observer, found [2]*planes, plane func(*planes) *wave.Ve
 			combine(simd.Xor, plane(found[i]), plane(found[i]), result)
 		}
 	}
-}
-
-// bindWholeMove is a quick way for the commonest moves, and returns nil for the others.
-func bindWholeMove(in *isa.Inst, general func(*observer)) func(*observer) {
-	if in.DPP != nil || in.SDWA != nil || in.Src[0].Neg || in.Src[0].Abs || in.Src[1].Neg || in.Src[1].Abs {
-		return nil
-	}
-	dst, first, second := in.Dst.Code, dwordOf(&in.Src[0], 0), dwordOf(&in.Src[1], 0)
-	switch {
-	case in.Name == "v_mov_b32" || strings.HasPrefix(in.Name, "v_accvgpr_"):
-		return func(o *observer) {
-			if first != dst {
-				o.setVector(dst, o.shadowOf(first, &o.results[0]), o.w.Exec())
-			}
-		}
-	case in.Name == "v_cndmask_b32":
-		return func(o *observer) {
-			exec, chosen, result := o.w.Exec(), o.w.Scalar(&in.Src[2]), &o.results[0]
-			result.clear()
-			result.merge(o.shadowOf(first, &o.results[1]), exec&^chosen)
-			result.merge(o.shadowOf(second, &o.results[1]), exec&chosen)
-			var steered choice
-			if o.offerMask(&steered, in.Src[2].Code, exec); steered.lanes != 0 {
-				// It does not matter which of two equal values is chosen.
-				same := equal(o.w.Source(&in.Src[0], 0, &o.bench.Temp[0]), o.w.Source(&in.Src[1], 0, &o.bench.Temp[1]))
-				lanes := steered.lanes &^ (same &^ o.lanesOf(first, allBits) &^ o.lanesOf(second, allBits))
-				o.results[1].fill(lanes, lanes, steered.usedAt(o.site))
-				result.merge(&o.results[1], lanes)
-			}
-			o.setVector(dst, result, exec)
-		}
-	case in.Name == "v_readlane_b32" || in.Name == "v_writelane_b32":
-		return func(o *observer) {
-			switch lane := int(o.w.Scalar(&in.Src[1])) & (o.w.Lanes() - 1); {
-			case o.lanesOf(second, allBits) != 0:
-				general(o)
-			case dst < isa.VGPR0:
-				o.setScalar(dst, o.wordOf(first, lane), origin{trail: o.originOf(first).of(lane)})
-			default:
-				o.setVector(dst, o.shadowOf(first, &o.results[0]), 1<<lane)
-			}
-		}
-	}
-	return nil
 }
