@@ -63,16 +63,18 @@ void PrepareAppend(Plan& plan, bool interleaved, Attention& a, Append& append) {
   if (append.rotary_dim > 0) {
     request.variant.rotary =
         interleaved ? dispatch::Rotary::kInterleaved : dispatch::Rotary::kHalfRotated;
-    // CK rotates the queries in place, so it gets a copy.
-    a.q = plan.ReserveRows("the rotated q", a.q, a.longest_q);
-    append.q = a.q;
   } else {
     // CK starts workgroups for each query head; with no queries, one for each key head is enough.
     append.q.heads = a.k.heads;
   }
-  if (append.q.length == 0 && append.k_new.length == 0) return;
-  request.seqlen_q = append.q.length;
+  request.seqlen_q = append.rotary_dim > 0 ? a.q.length : 0;
+  if (request.seqlen_q == 0 && append.k_new.length == 0) return;
   append.selection = plan.Select(request);
+  if (append.rotary_dim == 0) return;
+  // CK rotates the queries in place, so it gets a copy. It reads whole rows of its tiles, which must
+  // not reach into a row that another wave is writing.
+  const int tile_width = append.selection.instances[0]->head_dim;
+  append.q = a.q = plan.ReserveRows("the rotated q", a.q, a.longest_q, tile_width);
 }
 
 bool HasWork(const KvCacheCall& call) {
