@@ -1,4 +1,5 @@
-// Uses of memory that nothing wrote. The cases that start with "ok" only copy or discard such bytes.
+// Uses of memory that nothing wrote. The cases that start with "ok" only copy or discard such
+// bytes.
 #include <hip/hip_fp16.h>
 
 #include <algorithm>
@@ -47,7 +48,9 @@ __global__ void ThreeUses(const float* in, float* out) {
   out[3] = in[3];
 }
 
-__global__ void Uniform(const int* __restrict__ in, int* __restrict__ out) { out[Item()] = in[blockIdx.x] * 3 + 1; }
+__global__ void Uniform(const int* __restrict__ in, int* __restrict__ out) {
+  out[Item()] = in[blockIdx.x] * 3 + 1;
+}
 
 __global__ void Branch(const int* in, int* out) {
   if (in[Item()] & 4) out[Item()] = 1;
@@ -57,7 +60,9 @@ __global__ void Loop(const int* __restrict__ count, volatile int* __restrict__ o
   for (int i = 0; i < *count; ++i) out[Item()] = i;
 }
 
-__global__ void Gather(const unsigned char* index, const int* table, int* out) { out[Item()] = table[index[Item()]]; }
+__global__ void Gather(const unsigned char* index, const int* table, int* out) {
+  out[Item()] = table[index[Item()]];
+}
 
 __global__ void Count(int* counter) { atomicAdd(counter, 1); }
 __global__ void Total(const int* in, int* total) { atomicMax(total + Item(), in[Item()]); }
@@ -145,7 +150,9 @@ __global__ void UsePadded(const Padded* in, double* out) {
   if (p.tag > 0 && p.high != 5) out[Item()] = p.value * p.count + p.high;
 }
 
-__global__ void CopyBytes(const char* in, char* out, int size) { memcpy(out + Item() * size, in + Item() * size, size); }
+__global__ void CopyBytes(const char* in, char* out, int size) {
+  memcpy(out + Item() * size, in + Item() * size, size);
+}
 
 __global__ void CopyUnwrittenLDS(int* out, int filled) {
   __shared__ int tile[kThreads];
@@ -158,7 +165,8 @@ __global__ void Discard(const int4* in, int* out, int count, int mask) {
   const int4 all = in[threadIdx.x];
   const int square = all.x * all.x;
   const int wanted = 4 * threadIdx.x < count;
-  out[threadIdx.x] = (wanted ? square : 0) + (all.w & mask) + all.y * (4 * threadIdx.x + 1 < count) + all.z * mask;
+  out[threadIdx.x] =
+      (wanted ? square : 0) + (all.w & mask) + all.y * (4 * threadIdx.x + 1 < count) + all.z * mask;
 }
 
 __global__ void Halves(const __half2* in, __half* out, int count) {
@@ -171,7 +179,8 @@ __global__ void Halves(const __half2* in, __half* out, int count) {
 __global__ void Product(const float* a, const float* b, float* out, int rows, int columns) {
   using Four = float __attribute__((ext_vector_type(4)));
   const int index = threadIdx.x % 16, group = threadIdx.x / 16;
-  const Four d = __builtin_amdgcn_mfma_f32_16x16x4f32(a[4 * index + group], b[4 * index + group], Four{}, 0, 0, 0);
+  const Four d = __builtin_amdgcn_mfma_f32_16x16x4f32(a[4 * index + group], b[4 * index + group],
+                                                      Four{}, 0, 0, 0);
   for (int i = 0; i < 4; ++i) {
     if (4 * group + i < rows && index < columns) out[(4 * group + i) * 16 + index] = d[i];
   }
@@ -230,6 +239,22 @@ __global__ void PackedBytes(const uchar4* in, unsigned char* out, int count) {
   if (threadIdx.x < count) out[threadIdx.x] = reinterpret_cast<unsigned char*>(tile)[threadIdx.x];
 }
 
+// The first wave runs first, and reads what the second is yet to write.
+__global__ void NoBarrier(int* out) {
+  __shared__ volatile int tile[kThreads];
+  tile[threadIdx.x] = 1;
+  out[threadIdx.x] = tile[kThreads - 1 - threadIdx.x] + 1;
+}
+
+__global__ void LateWrite(int* data, int* out) {
+  if (threadIdx.x == kThreads - 1) *data = 1;
+  if (threadIdx.x == 0) *out = *data + 1;
+}
+
+__global__ void Follow(const unsigned* index, int* out) { out[index[Item()]] = 1; }
+
+__global__ void Fill(int* out) { out[Item()] = 1; }
+
 #define ONE <<<1, kThreads>>>
 #define MANY <<<kItems / kThreads, kThreads>>>
 #define WAVE <<<1, 64>>>
@@ -247,7 +272,8 @@ int* CopyOf(const int* from) {
 
 int* FromHost(int count) {
   int* to = Fresh<int>();
-  CHECK_HIP(hipMemcpy(to, std::vector<int>(count, -1).data(), count * sizeof(int), hipMemcpyHostToDevice));
+  CHECK_HIP(hipMemcpy(to, std::vector<int>(count, -1).data(), count * sizeof(int),
+                      hipMemcpyHostToDevice));
   return to;
 }
 
@@ -265,7 +291,9 @@ void RunPadded() {
   CHECK(Read(second).count == 9);
 }
 
-void RunProduct(int rows, int columns) { Product WAVE(Partly<float>(4 * 5), Partly<float>(4 * 9), Fresh<float>(), rows, columns); }
+void RunProduct(int rows, int columns) {
+  Product WAVE(Partly<float>(4 * 5), Partly<float>(4 * 9), Fresh<float>(), rows, columns);
+}
 
 void RunFields() {
   Fields* fields = Fresh<Fields>();
@@ -274,7 +302,9 @@ void RunFields() {
   CHECK(Read(fields).second == 2);
 }
 
-void RunPackedBytes(int count) { PackedBytes ONE(reinterpret_cast<uchar4*>(Partly<char>(37)), Fresh<unsigned char>(), count); }
+void RunPackedBytes(int count) {
+  PackedBytes ONE(reinterpret_cast<uchar4*>(Partly<char>(37)), Fresh<unsigned char>(), count);
+}
 
 void ReuseFromPool() {
   int *first, *second;
@@ -286,13 +316,22 @@ void ReuseFromPool() {
   RunAddOne(second);
 }
 
+void ReadBeforeAnotherStreamWrites() {
+  int *data = Fresh<int>(), *out = Fresh<int>();
+  hipStream_t streams[2];
+  for (auto& stream : streams) CHECK_HIP(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
+  AddOne<<<1, kThreads, 0, streams[0]>>>(data, out);
+  Fill<<<1, kThreads, 0, streams[1]>>>(data);
+}
+
 int main(int argc, char** argv) {
   return RunCases(
       argc, argv,
       {
           {"float", [] { RunAddOne(Partly<float>(kItems - 1)); }},
           {"byte", [] { RunAddOne(Partly<char>(301)); }},
-          {"long", [] { RunAddOne(reinterpret_cast<long*>(Partly<int>(2 * kItems - 1, 2 * kItems))); }},
+          {"long",
+           [] { RunAddOne(reinterpret_cast<long*>(Partly<int>(2 * kItems - 1, 2 * kItems))); }},
           {"ok written", [] { RunAddOne(Partly<float>(kItems)), RunAddOne(Partly<char>(kItems)); }},
           {"doubled", [] { Double MANY(Fresh<int>(), Fresh<int>()); }},
           {"three uses", [] { ThreeUses<<<1, 1>>>(Fresh<float>(), Fresh<float>()); }},
@@ -320,12 +359,17 @@ int main(int argc, char** argv) {
           {"after hipMemcpy", [] { RunAddOne(CopyOf(Partly<int>(kItems - 1))); }},
           {"after memcpy", [] { RunAddOne(BytewiseCopyOf(Partly<int>(kItems - 1))); }},
           {"short copy from the host", [] { RunAddOne(FromHost(kItems / 4)); }},
-          {"ok copies", [] { AddOne ONE(BytewiseCopyOf(CopyOf(FromHost(kThreads))), Fresh<int>()); }},
+          {"ok copies",
+           [] { AddOne ONE(BytewiseCopyOf(CopyOf(FromHost(kThreads))), Fresh<int>()); }},
           {"ok copy of LDS", [] { CopyUnwrittenLDS MANY(Fresh<int>(), 9); }},
-          {"kept", [] { Discard ONE(reinterpret_cast<int4*>(Partly<int>(41)), Fresh<int>(), 42, 0); }},
-          {"ok discarded", [] { Discard ONE(reinterpret_cast<int4*>(Partly<int>(41)), Fresh<int>(), 41, 0); }},
-          {"half", [] { Halves ONE(reinterpret_cast<__half2*>(Partly<__half>(7)), Fresh<__half>(), 8); }},
-          {"ok halves", [] { Halves ONE(reinterpret_cast<__half2*>(Partly<__half>(7)), Fresh<__half>(), 7); }},
+          {"kept",
+           [] { Discard ONE(reinterpret_cast<int4*>(Partly<int>(41)), Fresh<int>(), 42, 0); }},
+          {"ok discarded",
+           [] { Discard ONE(reinterpret_cast<int4*>(Partly<int>(41)), Fresh<int>(), 41, 0); }},
+          {"half",
+           [] { Halves ONE(reinterpret_cast<__half2*>(Partly<__half>(7)), Fresh<__half>(), 8); }},
+          {"ok halves",
+           [] { Halves ONE(reinterpret_cast<__half2*>(Partly<__half>(7)), Fresh<__half>(), 7); }},
           {"row", [] { RunProduct(6, 9); }},
           {"column", [] { RunProduct(5, 10); }},
           {"ok product", [] { RunProduct(5, 9); }},
@@ -336,6 +380,10 @@ int main(int argc, char** argv) {
           {"ok bit-fields", RunFields},
           {"packed bytes", [] { RunPackedBytes(38); }},
           {"ok packed bytes", [] { RunPackedBytes(37); }},
+          {"race in LDS", [] { NoBarrier ONE(Fresh<int>()); }},
+          {"race in device memory", [] { LateWrite ONE(Fresh<int>(), Fresh<int>()); }},
+          {"race of streams", ReadBeforeAnotherStreamWrites},
+          {"wild index", [] { Follow MANY(Fresh<unsigned>(), Zeros<int>(1)); }},
           {"pool", ReuseFromPool},
           {"managed", [] { RunAddOne(Managed<int>(kItems / 2, 0)); }},
           {"ok managed", [] { RunAddOne(Managed<int>(kItems, -1)); }},

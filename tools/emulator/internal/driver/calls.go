@@ -8,6 +8,7 @@ import (
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/leak"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/streams"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/unwritten"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/queue"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/space"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/protocol"
@@ -18,6 +19,7 @@ import (
 type calls struct {
 	streams    *streams.Check // nil if no check is on
 	leaks      leak.Check
+	sieve      unwritten.Sieve
 	logAddress uint64
 	isGo       bool
 }
@@ -33,7 +35,7 @@ func (d *Driver) followCalls(settings report.Settings) error {
 	}
 	d.logAddress = block.Address
 	d.streams = streams.New(streams.Options{
-		Sink: d.reporter, Space: d.Heap.Space, Leaks: &d.leaks, Conflicts: settings.On(report.Sync),
+		Sink: &d.sieve, Space: d.Heap.Space, Leaks: &d.leaks, Conflicts: settings.On(report.Sync),
 		Log: queue.Record[protocol.CallLog](block.Storage.Bytes(0, block.Size)),
 	})
 	d.Heap.Removed, d.Follower = d.streams.Removed, d.streams
@@ -81,7 +83,8 @@ func (d *Driver) conclude(exits bool) {
 	if d.streams == nil {
 		return
 	}
-	if d.streams.Conclude(); exits {
+	d.streams.Conclude()
+	if d.sieve.Conclude(); exits {
 		d.leaks.Report(d.reporter, d.reporter.PlaceOf)
 	}
 }

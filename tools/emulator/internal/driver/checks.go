@@ -12,7 +12,7 @@ import (
 )
 
 // newChecks returns the checks that are on.
-func newChecks(sink report.Sink, on func(report.Kind) bool, syncs *streams.Check) (checks []check.Check) {
+func newChecks(sink *unwritten.Sieve, on func(report.Kind) bool, syncs *streams.Check) (checks []check.Check) {
 	races := &race.Check{Sink: sink, InLDS: on(report.LDSRace), InDevice: on(report.MemoryRace)}
 	if on(report.Sync) {
 		races.Ended, checks = syncs.Ended, append(checks, syncs)

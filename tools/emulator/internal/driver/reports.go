@@ -18,10 +18,11 @@ func (d *Driver) startChecks(memory *space.Space) error {
 	}
 	record := journal.Inherited()
 	d.reporter = report.NewReporter(settings, os.Getppid(), os.Stderr, record)
+	d.sieve.Next = d.reporter
 	if err := d.followCalls(settings); err != nil {
 		return err
 	}
-	d.checks = newChecks(d.reporter, settings.On, d.streams)
+	d.checks = newChecks(&d.sieve, settings.On, d.streams)
 	memory.RecordsWrites = settings.On(report.Unwritten)
 	return record.Serve(os.Getppid())
 }
@@ -43,5 +44,6 @@ func (d *Driver) fail(cause error) {
 			memory = report.Memory{Space: report.InDevice, Address: f.Address, Region: d.Heap.Space.Nearest(f.Address)}
 		}
 	}
+	d.sieve.Conclude() // an unwritten index may be the cause
 	d.program.End(errors.New(d.reporter.Fault(reason, event, memory)))
 }

@@ -11,20 +11,19 @@ import (
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
-	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
 var slot = check.NewSlot()
 
 // Check is the check.
 type Check struct {
-	sink      report.Sink
+	sieve     *Sieve
 	reported  sync.Map // of cause
 	observers sync.Pool
 }
 
 // New returns a check that needs Space.RecordsWrites.
-func New(sink report.Sink) *Check { return &Check{sink: sink} }
+func New(sieve *Sieve) *Check { return &Check{sieve: sieve} }
 
 // note holds a site's rule, which is made only once a traced wave gets there.
 type note struct {
@@ -41,16 +40,19 @@ func (c *Check) Prepare(b *check.Block) {
 }
 
 // Start implements check.Check.
-func (c *Check) Start(*check.Launch) check.Watch { return c }
+func (c *Check) Start(l *check.Launch) check.Watch { return watch{c, l} }
 
-// End implements check.Watch.
-func (c *Check) End() {}
+type watch struct {
+	*Check
+	launch *check.Launch
+}
 
-// Observer implements check.Watch.
-func (c *Check) Observer() (check.Observer, check.Events) {
-	o, _ := c.observers.Get().(*observer)
+func (w watch) End() { w.sieve.end(w.launch) }
+
+func (w watch) Observer() (check.Observer, check.Events) {
+	o, _ := w.observers.Get().(*observer)
 	if o == nil {
-		o = &observer{check: c, bench: new(wave.Wave)}
+		o = &observer{check: w.Check, bench: new(wave.Wave)}
 	}
 	return o, check.OnStep | check.OnAccess
 }

@@ -84,5 +84,5 @@ func (o *observer) report(f fault, lanes uint64, from origin) {
 	if l.site != o.site {
 		finding.Events = append(finding.Events, w.Group.Event("load of the unwritten bytes", l.site, w.Group.ID, int(l.wave), int(l.lane)))
 	}
-	o.check.sink.Report(finding)
+	o.check.sieve.hold(finding, w.Group.Launch)
 }

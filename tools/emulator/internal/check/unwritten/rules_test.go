@@ -92,7 +92,7 @@ type rig struct {
 }
 
 func newRig() *rig {
-	o, _ := New(nil).Observer()
+	o, _ := New(nil).Start(nil).Observer()
 	b := &rig{observer: o.(*observer)}
 	b.StartWorkgroup(&check.Workgroup{Waves: []*check.Wave{&b.wave}})
 	return b
