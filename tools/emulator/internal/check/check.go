@@ -36,10 +36,9 @@ type Observer interface {
 	// Step comes before each instruction of a wave whose Traced is not zero, and before each Marked
 	// site. An observer with the method Slot() Slot gets it only for its own bit.
 	Step(w *Wave, s *Site)
-	// Access comes before each memory instruction, after Step. The list may be empty.
+	// Access comes before each memory instruction, after Step. The list may be empty, but then an untraced
+	// wave's scalar instruction is left out.
 	Access(w *Wave, s *Site, list []*access.Access)
-	// Accessed comes after that instruction, unless it faults. A load may have replaced the offsets of its lanes.
-	Accessed(w *Wave, s *Site, list []*access.Access)
 	// Wait comes with each s_waitcnt.
 	Wait(w *Wave, s *Site, counts isa.WaitCounts)
 	// Barrier comes when the workgroup's barrier opens. It gets the waves that wait there.
@@ -59,7 +58,6 @@ const (
 	OnEnter Events = 1 << iota
 	OnStep
 	OnAccess
-	OnAccessed
 	OnWait
 )
 
@@ -92,6 +90,8 @@ type Wave struct {
 	Last *Site
 	// Traced has the bit of each check that wants Step. It starts as zero.
 	Traced uint8
+	// Awaiting may be set during Access. It is called once the instruction has run, unless that faults.
+	Awaiting interface{ Accessed() }
 	// Calls has the return address, in the code object, of each call that it is in; the innermost last.
 	Calls []uint64
 }

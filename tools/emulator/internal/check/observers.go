@@ -8,29 +8,28 @@ import (
 // Idle is an observer that does nothing. Others embed it.
 type Idle struct{}
 
-func (Idle) StartWorkgroup(*Workgroup)               {}
-func (Idle) Enter(*Wave, *Block)                     {}
-func (Idle) Step(*Wave, *Site)                       {}
-func (Idle) Access(*Wave, *Site, []*access.Access)   {}
-func (Idle) Accessed(*Wave, *Site, []*access.Access) {}
-func (Idle) Wait(*Wave, *Site, isa.WaitCounts)       {}
-func (Idle) Barrier([]*Wave)                         {}
-func (Idle) GridBarrier(*Wave, bool)                 {}
-func (Idle) EndWorkgroup()                           {}
-func (Idle) Close()                                  {}
+func (Idle) StartWorkgroup(*Workgroup)             {}
+func (Idle) Enter(*Wave, *Block)                   {}
+func (Idle) Step(*Wave, *Site)                     {}
+func (Idle) Access(*Wave, *Site, []*access.Access) {}
+func (Idle) Wait(*Wave, *Site, isa.WaitCounts)     {}
+func (Idle) Barrier([]*Wave)                       {}
+func (Idle) GridBarrier(*Wave, bool)               {}
+func (Idle) EndWorkgroup()                         {}
+func (Idle) Close()                                {}
 
 // Observers is those of one core, by what they want.
 type Observers struct {
-	All, Enter, Step, Access, Accessed, Wait []Observer
+	All, Enter, Step, Access, Wait []Observer
 }
 
 // Reset replaces the observers by new ones.
 func (o *Observers) Reset(watches []Watch) {
-	*o = Observers{o.All[:0], o.Enter[:0], o.Step[:0], o.Access[:0], o.Accessed[:0], o.Wait[:0]}
+	*o = Observers{o.All[:0], o.Enter[:0], o.Step[:0], o.Access[:0], o.Wait[:0]}
 	for _, watch := range watches {
 		observer, wanted := watch.Observer()
 		o.All = append(o.All, observer)
-		for bit, list := range [...]*[]Observer{&o.Enter, &o.Step, &o.Access, &o.Accessed, &o.Wait} {
+		for bit, list := range [...]*[]Observer{&o.Enter, &o.Step, &o.Access, &o.Wait} {
 			if wanted>>bit&1 != 0 {
 				*list = append(*list, observer)
 			}

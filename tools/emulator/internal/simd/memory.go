@@ -75,19 +75,15 @@ func Permute(d, from, offsets *Vector) {
 	run(kernels[gatherWords], unsafe.Pointer(d), unsafe.Pointer(offsets), unsafe.Pointer(from), nil, math.MaxUint64, 0)
 }
 
-// Steps returns the lanes whose offset is size more than that of the lane before, and those whose
-// offset is the same as that.
-func Steps(offsets *Vector, size uint32) (follows, repeats uint64) {
-	if Available() {
-		return run(kernels[steps], nil, unsafe.Pointer(offsets), nil, nil, 0, size), run(kernels[steps], nil, unsafe.Pointer(offsets), nil, nil, 0, 0)
+// Steps returns the lanes whose offset is size more than that of the lane before.
+func Steps(offsets *Vector, size uint32) (lanes uint64) {
+	if k := kernels[steps]; k != 0 {
+		return run(k, nil, unsafe.Pointer(offsets), nil, nil, 0, size)
 	}
 	for lane := 1; lane < Lanes; lane++ {
-		switch offsets[lane] - offsets[lane-1] {
-		case size:
-			follows |= 1 << lane
-		case 0:
-			repeats |= 1 << lane
+		if offsets[lane]-offsets[lane-1] == size {
+			lanes |= 1 << lane
 		}
 	}
-	return follows, repeats
+	return lanes
 }

@@ -112,12 +112,15 @@ func (p *Page) Line(index uint64) *Line {
 	return nil
 }
 
-// AddSpan is for lines that were not touched before.
-func (p *Page) AddSpan(by *Accessor, lines uint64) {
+// AddSpan is for lines that were not touched before. The caller fills in the accessor.
+func (p *Page) AddSpan(lines uint64) *Span {
 	if p.Spans == nil {
 		p.Spans = make([]Span, 0, 16)
 	}
-	p.Spans, p.InSpans = append(p.Spans, Span{*by, lines}), p.InSpans|lines
+	p.Spans, p.InSpans = append(p.Spans, Span{}), p.InSpans|lines
+	span := &p.Spans[len(p.Spans)-1]
+	span.Lines = lines
+	return span
 }
 
 // SpanOf returns the span that has a line, given by its bit.

@@ -23,14 +23,15 @@ type purpose struct {
 	// leadsToBarrier is a question that is asked rarely, and is slow to answer.
 	leadsToBarrier func() bool
 
-	plainLDS  bool // a load or a store that can only reach LDS, and is no flag
-	coherent  bool // it passes the caches, as atomic and volatile accesses do
-	polls     bool
-	seeds     bool
-	swaps     bool // an exchange, with or without a comparison
-	compares  bool
-	adds      bool // with an operand of zero, it changes nothing
-	fractions bool // an update of floating-point numbers is never a flag
+	plainLDS    bool // a load or a store that can only reach LDS, and is no flag
+	plainDevice bool // likewise, for device memory
+	coherent    bool // it passes the caches, as atomic and volatile accesses do
+	polls       bool
+	seeds       bool
+	swaps       bool // an exchange, with or without a comparison
+	compares    bool
+	adds        bool // with an operand of zero, it changes nothing
+	fractions   bool // an update of floating-point numbers is never a flag
 }
 
 func purposeAt(s *check.Site) *purpose {
@@ -71,6 +72,7 @@ func purposeOf(code check.Code, s *check.Site) *purpose {
 		p.leadsToBarrier = sync.OnceValue(func() bool { return leadsToBarrier(code, s.PC) })
 	}
 	p.plainLDS = in.Family == isa.DS && (isLoad(in) || isStore(in)) && !p.polls && !p.seeds
+	p.plainDevice = p.vector && (isLoad(in) || isStore(in)) && !p.polls && !p.seeds && !p.coherent
 	return p
 }
 

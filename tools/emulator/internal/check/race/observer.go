@@ -83,9 +83,10 @@ func (o *observer) Access(w *check.Wave, s *check.Site, list []*access.Access) {
 	case len(list) == 0:
 		o.fence(w, t, p)
 		return
-	case p.plainLDS && o.deferInLDS(w, s, t, list):
+	case p.plainLDS && o.deferInLDS(w, s, t, list), p.plainDevice && len(list) == 1 && o.recordRow(w, s, t, list[0]):
 		return
 	case list[0].Kind != access.Load || p.coherent || p.polls:
+		w.Awaiting = o
 		o.hold(list) // what a wave changes or acquires must not change between the check and the instruction
 	}
 	for _, a := range list {
@@ -135,7 +136,7 @@ func (o *observer) hold(list []*access.Access) {
 
 func stripeOf(address uint64) uint64 { return footprint.Spread(address / footprint.PageSize) }
 
-func (o *observer) Accessed(*check.Wave, *check.Site, []*access.Access) {
+func (o *observer) Accessed() {
 	for ; o.held != 0; o.held &= o.held - 1 {
 		o.stripes[bits.TrailingZeros64(o.held)].Unlock()
 	}
@@ -195,7 +196,7 @@ func (o *observer) GridBarrier(w *check.Wave, leaves bool) {
 }
 
 func (o *observer) Close() {
-	o.Accessed(nil, nil, nil)
+	o.Accessed()
 	o.watch, o.pages.Footprint = nil, nil
 	idleObservers.Put(o)
 }

@@ -21,9 +21,11 @@ type pending struct {
 }
 
 func (q *inFlight) issue(tick uint32) {
-	q.issued++
-	*q.latest() = pending{tick: tick}
-	q.leave(uint32(len(q.recent)))
+	if q.issued++; q.issued-q.complete > uint32(len(q.recent)) {
+		q.complete++
+	}
+	latest := q.latest()
+	latest.tick, latest.parts = tick, 0
 }
 
 func (q *inFlight) latest() *pending { return &q.recent[(q.issued-1)%uint32(len(q.recent))] }

@@ -62,7 +62,7 @@ var idleObservers = sync.Pool{New: func() any { return &observer{turns: map[uint
 func (w *watch) Observer() (check.Observer, check.Events) {
 	o := idleObservers.Get().(*observer)
 	o.watch, o.pages = w, footprint.Cursor{Footprint: w.footprint}
-	return o, check.OnAccess | check.OnAccessed | check.OnWait
+	return o, check.OnAccess | check.OnWait
 }
 
 func (w *watch) End() {

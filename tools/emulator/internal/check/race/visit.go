@@ -57,9 +57,57 @@ func (o *observer) record(v *visit) {
 	}
 }
 
+// recordRow is the quick way for whole lines of one page.
+func (o *observer) recordRow(w *check.Wave, s *check.Site, t *thread, a *access.Access) bool {
+	start, end := a.Bounds()
+	if !a.IsRow || (start|end)%footprint.LineSize != 0 || start^(end-1) >= footprint.PageSize || a.Space != access.Device || o.footprint == nil {
+		return false
+	}
+	class, page, stripe := footprint.Read, o.pages.Page(start), stripeOf(start)
+	if a.Kind == access.Store {
+		class = footprint.Write
+	} else if line := page.Line(start / footprint.LineSize); line != nil && atomic.LoadUint64(&line.EnoughReads) != 0 {
+		return false // it may well need no lock
+	}
+	o.stripes[stripe].Lock()
+	span := o.spanFor(page, start, end-start, class, uint8(w.Index))
+	if span != nil {
+		o.describe(&span.Accessor, w, s)
+		span.Class, span.Size, span.Direct, t.busy = class, uint8(a.Size), false, true
+		span.Origin = int16(start - page.Address - uint64(bits.TrailingZeros64(a.Mask))*a.Size)
+	}
+	if span == nil || class == footprint.Read {
+		o.stripes[stripe].Unlock()
+	} else {
+		span.Epoch, t.lastWrite, o.held, w.Awaiting = o.epochOf(t, access.Device), t.tick, 1<<stripe, o
+	}
+	return span != nil
+}
+
+// spanFor returns a span to fill in for lines that are new, or that only the wave's own last access has reached.
+func (o *observer) spanFor(page *footprint.Page, address, size uint64, class footprint.Class, wave uint8) *footprint.Span {
+	lines, _ := footprint.Cut(address/footprint.LineSize, size/footprint.LineSize)
+	if (page.InSpans|page.Split)&lines == 0 {
+		return page.AddSpan(lines)
+	}
+	if page.InSpans&lines == lines {
+		span := page.SpanOf(lines & -lines)
+		if span.Lines == lines && span.Workgroup == o.workgroup && span.Wave == wave && !span.Direct && (class == footprint.Write || class == span.Class) {
+			return span
+		}
+	}
+	return nil
+}
+
 func (o *observer) recordInPage(v *visit, offset, size uint64) {
-	if (offset|size)%footprint.LineSize == 0 && !v.hasEnough(offset, ^uint64(0)) && o.recordAsSpan(v, offset, size) {
-		return
+	if (offset|size)%footprint.LineSize == 0 && !v.hasEnough(offset, ^uint64(0)) {
+		o.lock(v)
+		if span := o.spanFor(v.page, offset, size, v.Class, v.Wave); span != nil {
+			if !v.late || span.Tick < v.Tick {
+				span.Accessor = v.Accessor
+			}
+			return
+		}
 	}
 	for size > 0 {
 		mask, count := footprint.Cut(offset, size)
@@ -74,23 +122,6 @@ func (o *observer) recordInPage(v *visit, offset, size uint64) {
 		}
 		offset, size = offset+count, size-count
 	}
-}
-
-// recordAsSpan serves lines that are new, and those that only the wave's own last access has reached.
-func (o *observer) recordAsSpan(v *visit, offset, size uint64) bool {
-	lines, _ := footprint.Cut(offset/footprint.LineSize, size/footprint.LineSize)
-	switch o.lock(v); {
-	case (v.page.InSpans|v.page.Split)&lines == 0:
-		v.page.AddSpan(&v.Accessor, lines)
-		return true
-	case v.page.InSpans&lines == lines:
-		span := v.page.SpanOf(lines & -lines)
-		if span.Lines == lines && (v.Class == footprint.Write || v.Class == span.Class) && o.precedes(&span.Accessor, v) {
-			span.Accessor = v.Accessor
-			return true
-		}
-	}
-	return false
 }
 
 // lock is for loads, which hold one page at a time.

@@ -10,7 +10,7 @@ import (
 )
 
 // Locator lists what an instruction would reach if it ran now. It changes nothing but the wave's
-// temporaries, and never fails.
+// temporaries, and never fails. A vector instruction must have an active lane.
 type Locator func(w *wave.Wave, list *access.List)
 
 // BindLocator returns nil for an instruction that reaches no memory.
@@ -40,14 +40,13 @@ func BindLocator(in *isa.Inst) Locator {
 	default:
 		locate = func(w *wave.Wave, list *access.List) { locateFlat(w, list, in, &shape) }
 	}
+	if !t.toLDS {
+		return locate
+	}
 	fill := access.Shape{Kind: access.Store, To: access.NoRegister, From: access.NoRegister, Size: 4}
 	return func(w *wave.Wave, list *access.List) {
-		if w.Exec() == 0 {
-			return
-		}
-		if locate(w, list); t.toLDS {
-			inLDS(w, list, &fill, t.ldsStart(w), simd.Survey(&inRow, w.Exec()))
-		}
+		locate(w, list)
+		inLDS(w, list, &fill, t.ldsStart(w), simd.Survey(&inRow, w.Exec()))
 	}
 }
 
@@ -97,6 +96,14 @@ func locateLDS(in *isa.Inst, first access.Shape) Locator {
 
 func locateFlat(w *wave.Wave, list *access.List, in *isa.Inst, shape *access.Shape) {
 	base, low, high := flatAddress(w, in)
+	if last := low[wave.MaxLanes-1]; shape.Size == 4 && uint64(last) == uint64(low[0])+rowSize-4 && w.Exec() == ^uint64(0) &&
+		simd.Available() && simd.Consecutive(low, high) {
+		start := base + uint64(high[0])<<32
+		if region := w.Memory.Region(start+uint64(low[0]), rowSize); region != nil && !region.OfRuntime {
+			list.Add(shape, access.Device, region, start, simd.Offsets{Lanes: low, Mask: ^uint64(0), Lowest: low[0], Highest: last}).IsRow = true
+			return
+		}
+	}
 	for rest := w.Exec(); rest != 0; {
 		half, lanes := high[wave.FirstLane(rest)], rest
 		if _, same := sameIn(high, rest); !same {
@@ -168,13 +175,13 @@ func locateScalar(in *isa.Inst) Locator {
 	shape.Scalar = true
 	fromBuffer := strings.HasPrefix(in.Name, "s_buffer_load_")
 	return func(w *wave.Wave, list *access.List) {
-		part, address := shape, scalarAddress(w, in)
+		size, address := shape.Size, scalarAddress(w, in)
 		if fromBuffer {
-			address, part.Size = scalarBufferRange(w, in)
+			address, size = scalarBufferRange(w, in)
 		}
-		if region := w.Memory.Region(address, 1); region != nil && !region.OfRuntime && part.Size > 0 {
-			part.Size = min(part.Size, region.Address+region.Size-address) // a compiler may have widened it
-			list.Add(&part, access.Device, region, address, simd.Offsets{Lanes: &atStart, Mask: 1})
+		if region := w.Memory.Region(address, 1); region != nil && !region.OfRuntime && size > 0 {
+			a := list.Add(&shape, access.Device, region, address, simd.Offsets{Lanes: &atStart, Mask: 1})
+			a.Size = min(size, region.Address+region.Size-address) // a compiler may have widened it
 		}
 	}
 }

@@ -58,6 +58,9 @@ type Access struct {
 	// Its lanes may be a register, so they hold only until the instruction runs.
 	simd.Offsets
 
+	// IsRow says that it is known to be one run.
+	IsRow bool
+
 	runs   []Run
 	copied simd.Vector
 }
@@ -82,21 +85,24 @@ func (a *Access) Runs() []Run {
 	if len(a.runs) > 0 {
 		return a.runs
 	}
-	if a.Lowest == a.Highest {
+	if a.IsRow {
 		lane := bits.TrailingZeros64(a.Mask)
-		a.runs = append(a.runs, Run{a.Address(lane), uint32(a.Size), uint8(lane)})
+		a.runs = append(a.runs, Run{a.Address(lane), a.Highest - a.Lowest + uint32(a.Size), uint8(lane)})
 		return a.runs
 	}
-	follows, repeats := simd.Steps(a.Lanes, uint32(a.Size))
 	paired := a.Mask & (a.Mask << 1)
-	follows &= paired
+	follows := simd.Steps(a.Lanes, uint32(a.Size)) & paired
 	if a.Highest-a.Lowest >= 1<<31 { // a sum may have wrapped
 		follows = 0
+	}
+	var repeats uint64
+	if paired&^follows != 0 {
+		repeats = simd.Steps(a.Lanes, 0) & paired
 	}
 	for starts := a.Mask &^ follows; starts != 0; starts &= starts - 1 {
 		lane := bits.TrailingZeros64(starts)
 		count := 1 + bits.TrailingZeros64(^(follows >> lane >> 1))
-		if count > 1 || (repeats&paired)>>lane&1 == 0 {
+		if count > 1 || repeats>>lane&1 == 0 {
 			a.runs = append(a.runs, Run{a.Address(lane), uint32(count) * uint32(a.Size), uint8(lane)})
 		}
 	}
@@ -111,8 +117,8 @@ type List struct {
 // Reset empties the list.
 func (l *List) Reset() { l.All = l.All[:0] }
 
-// Add appends an access.
-func (l *List) Add(shape *Shape, in Space, region *space.Region, base uint64, at simd.Offsets) {
+// Add appends an access, and returns it.
+func (l *List) Add(shape *Shape, in Space, region *space.Region, base uint64, at simd.Offsets) *Access {
 	count := len(l.All)
 	if count == cap(l.All) {
 		l.All = append(l.All, nil)
@@ -123,6 +129,8 @@ func (l *List) Add(shape *Shape, in Space, region *space.Region, base uint64, at
 	a := l.All[count]
 	a.Shape, a.Space, a.Region, a.Base, a.runs = *shape, in, region, base, a.runs[:0]
 	a.Lanes, a.Mask, a.Lowest, a.Highest = at.Lanes, at.Mask, at.Lowest, at.Highest
+	a.IsRow = at.Lowest == at.Highest
+	return a
 }
 
 // Detach copies the offsets of the accesses from an index on, so that their vector can be used again.

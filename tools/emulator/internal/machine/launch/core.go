@@ -113,6 +113,7 @@ func (c *core) startWaves() []*slot {
 		c.kernel.start(&s.Wave.Wave, c.workgroup.ID, i)
 		s.Memory, s.LDS, s.SRAMECC, s.status, s.opening = c.memory, lds, c.Device.SRAMECC, running, 0
 		s.Group, s.Index, s.Traced, s.Calls = &c.workgroup, i, 0, s.Calls[:0]
+		s.Awaiting = nil
 		c.workgroup.Waves = append(c.workgroup.Waves, &s.Wave)
 	}
 	for _, o := range c.observers.All {

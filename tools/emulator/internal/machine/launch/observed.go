@@ -19,11 +19,12 @@ type observedBlock struct {
 
 type observedStep struct {
 	action
-	site   *check.Site
-	locate memory.Locator
-	counts isa.WaitCounts
-	kind   kind
-	marked uint8
+	site     *check.Site
+	locate   memory.Locator
+	counts   isa.WaitCounts
+	kind     kind
+	marked   uint8
+	isScalar bool
 }
 
 // stepper is an observer that wants Step, and the bits for which it does.
@@ -41,7 +42,7 @@ func (c *Code) prepare(b *block) *block {
 	o := &observedBlock{Block: check.Block{Code: c, Sites: make([]*check.Site, len(sites))}, steps: make([]observedStep, len(sites))}
 	for i, s := range b.steps {
 		sites[i].Inst, sites[i].PC, o.Sites[i] = s.inst, s.pc-c.base, &sites[i]
-		o.steps[i] = observedStep{action: s.action, site: &sites[i], counts: s.inst.WaitCounts(), kind: s.kind}
+		o.steps[i] = observedStep{action: s.action, site: &sites[i], counts: s.inst.WaitCounts(), kind: s.kind, isScalar: s.inst.Family == isa.SMEM}
 		if s.kind == memoryAccess {
 			o.steps[i].locate = memory.BindLocator(s.inst)
 		}
@@ -113,15 +114,17 @@ func (c *core) observeStep(w *check.Wave, next *observedStep) {
 
 func (c *core) observeAccess(w *check.Wave, next *observedStep) {
 	c.accesses.Reset()
-	if next.locate != nil && len(c.observers.Access) > 0 {
+	if next.locate != nil && len(c.observers.Access) > 0 && (next.isScalar || w.Exec() != 0) {
 		next.locate(&w.Wave, &c.accesses)
 	}
-	for _, o := range c.observers.Access {
-		o.Access(w, next.site, c.accesses.All)
+	if !next.isScalar || len(c.accesses.All) > 0 || w.Traced != 0 {
+		for _, o := range c.observers.Access {
+			o.Access(w, next.site, c.accesses.All)
+		}
 	}
-	next.run(&w.Wave)
-	for _, o := range c.observers.Accessed {
-		o.Accessed(w, next.site, c.accesses.All)
+	if next.run(&w.Wave); w.Awaiting != nil {
+		w.Awaiting.Accessed()
+		w.Awaiting = nil
 	}
 }
 
