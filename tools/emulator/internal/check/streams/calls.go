@@ -218,8 +218,8 @@ func (c *Check) allocated(e *protocol.Entry) {
 }
 
 func (c *Check) freeToPool(e *protocol.Entry) {
-	size := c.Leaks.Freed(e.Object)
-	if size == 0 || c.captures > 0 {
+	size := max(c.Leaks.Freed(e.Object), 1) // the call that starts the runtime may be missing from the log
+	if e.Object == 0 || c.captures > 0 {
 		return
 	}
 	o := c.queue(e)
