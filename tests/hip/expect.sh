@@ -10,7 +10,7 @@ done
 shift
 
 # The command may be a googletest that is meant to die.
-unset TEST_PREMATURE_EXIT_FILE
+unset TEST_PREMATURE_EXIT_FILE XML_OUTPUT_FILE TEST_WARNINGS_OUTPUT_FILE
 output=$("$@" 2>&1)
 status=$? failed=0
 echo "$output"

@@ -15,7 +15,10 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/rocmctl/internal/emulation"
 )
 
-type emulateOptions struct{ arch, runtime, bazel string }
+type emulateOptions struct {
+	arch, runtime, bazel string
+	checks, suppressions []string
+}
 
 func newEmulateCommand() *cobra.Command {
 	var options emulateOptions
@@ -30,10 +33,8 @@ func newEmulateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if options.arch != "" {
-				if err := os.Setenv("RULES_ROCM_EMULATOR_ARCH", options.arch); err != nil {
-					return err
-				}
+			if err := options.setVariables(); err != nil {
+				return err
 			}
 			return syscall.Exec(launcher, append([]string{launcher}, args...), os.Environ())
 		},
@@ -41,9 +42,26 @@ func newEmulateCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.SetInterspersed(false)
 	flags.StringVar(&options.arch, "arch", "", "gfx90a or gfx942 (default: the first that the program has code for)")
+	flags.StringArrayVar(&options.checks, "checks", nil, "`CHANGES` to the checks, with commas: -KIND, +KIND, none or all")
+	flags.StringArrayVar(&options.suppressions, "suppress", nil, "let a known finding pass, as `KIND:KERNEL`; may be repeated")
 	flags.StringVar(&options.runtime, "runtime", "", "the HIP runtime's `VERSION`, one of "+strings.Join(emulation.Runtimes, ", ")+" (default: the SDK's, unless the program is linked with another)")
 	flags.StringVar(&options.bazel, "bazel", "", bazelFlagUsage)
 	return command
+}
+
+// setVariables puts the flags' lists after those of the environment. The emulator judges them.
+func (o emulateOptions) setVariables() error {
+	extend := func(variable, separator string, values []string) error {
+		if values == nil {
+			return nil
+		}
+		return os.Setenv(variable, strings.Join(append([]string{os.Getenv(variable)}, values...), separator))
+	}
+	err := errors.Join(extend("RULES_ROCM_EMULATOR_CHECKS", ",", o.checks), extend("RULES_ROCM_EMULATOR_SUPPRESSIONS", ";", o.suppressions))
+	if err != nil || o.arch == "" {
+		return err
+	}
+	return os.Setenv("RULES_ROCM_EMULATOR_ARCH", o.arch)
 }
 
 func (o emulateOptions) findLauncher(command *cobra.Command, name string) (string, error) {

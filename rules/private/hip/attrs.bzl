@@ -39,6 +39,7 @@ HIP_ATTRS = {
     "_build_flags": attr.label(default = "//rules/private/hip:build_flags"),
     "_cc_toolchain": attr.label(default = "@rules_cc//cc:current_cc_toolchain"),
     "_coverage": attr.label(default = "//rules/private/hip/coverage", providers = [CcInfo]),
+    "_line_tables": attr.label(default = "//rocm_toolchain:line_tables"),
     "_runtime": attr.label(default = "//rocm_toolchain/stub", providers = [CcInfo]),
 }
 

@@ -34,7 +34,7 @@ def link_program(ctx, name, more_outputs = None):
     compiled = compile_sources(ctx)
     deps = ctx.attr.deps + [ctx.attr._runtime, ctx.attr._coverage]
     linking_contexts = contexts_before_device_link(deps)
-    own = as_compilation_outputs(compiled.objects + device_link(ctx, rdc_units(ctx, compiled, deps)))
+    own = as_compilation_outputs(compiled.objects + device_link(ctx, compiled, rdc_units(ctx, compiled, deps)))
     executable = cc_common.link(
         name = name,
         compilation_outputs = cc_common.merge_compilation_outputs(compilation_outputs = [own] + (more_outputs(compiled) if more_outputs else [])),
@@ -45,7 +45,7 @@ def link_program(ctx, name, more_outputs = None):
     ).executable
     return struct(
         executable = executable,
-        runfiles = collect_runfiles(ctx, [executable] + _shared_libraries(linking_contexts)),
+        runfiles = collect_runfiles(ctx, [executable] + _shared_libraries(linking_contexts)).merge(compiled.runfiles),
         providers = [CcInfo(compilation_context = compiled.compilation_context), OutputGroupInfo(**compiled.output_groups), instrumented_files(ctx)],
     )
 

@@ -2,6 +2,7 @@
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load("//rocm_toolchain/private:runfiles_script.bzl", "runfiles_path", "write_runfiles_script")
+load(":checks.bzl", "CHECK_ATTRS", "check_settings")
 
 visibility("//...")
 
@@ -21,7 +22,7 @@ ENV_ATTRS = {
     "env": attr.string_dict(doc = "Variables for `bazel run` or `bazel test`; `$(location)` may name `data`."),
 }
 
-DEVICE_ATTRS = {
+DEVICE_ATTRS = CHECK_ATTRS | {
     "env_inherit": attr.string_list(doc = "Variables that a test takes from the caller."),
     "_device": attr.label(default = "//rocm_toolchain:device"),
     "_device_launcher": attr.label(default = "//rules/private/hip:device_launcher", executable = True, cfg = "target"),
@@ -34,7 +35,7 @@ def expand_env(ctx):
         for key, value in ctx.attr.env.items()
     }
 
-def launch(ctx, name, launcher, executable, runfiles, *, on_gpu, paths = {}):
+def launch(ctx, name, launcher, executable, runfiles, *, on_gpu, paths = {}, for_emulator = ""):
     """Writes a script that starts a program under a launcher.
 
     Args:
@@ -45,13 +46,14 @@ def launch(ctx, name, launcher, executable, runfiles, *, on_gpu, paths = {}):
       runfiles: its runfiles.
       on_gpu: whether the launcher is the GPU's, which always checks that the program has code for one.
       paths: variables that name a File of the runfiles, unless they are already set.
+      for_emulator: lines of shell that come first, unless `on_gpu`.
 
     Returns:
       A struct of the script, `executable`, and its `runfiles`.
     """
     defaults = "".join(["{0}=${{{0}-{1}}}\nexport {0}\n".format(variable, runfiles_path(ctx, file)) for variable, file in paths.items()])
-    script = write_runfiles_script(ctx, name, defaults + 'export RUNFILES_DIR="$runfiles"{}\nexec {} {} "$@"'.format(
-        "" if on_gpu else " RULES_ROCM_CHECK_CODE=1",
+    settings = "" if on_gpu else for_emulator + "export RULES_ROCM_CHECK_CODE=1\n"
+    script = write_runfiles_script(ctx, name, defaults + settings + 'export RUNFILES_DIR="$runfiles"\nexec {} {} "$@"'.format(
         runfiles_path(ctx, launcher[DefaultInfo].files_to_run.executable),
         runfiles_path(ctx, executable),
     ))
@@ -72,7 +74,8 @@ def run_on_device(ctx, executable, runfiles, *, is_test, own_environment = None,
       The rule's providers.
     """
     on_gpu = ctx.attr._device[BuildSettingInfo].value == "gpu"
-    started = launch(ctx, ctx.label.name, ctx.attr._device_launcher, executable, runfiles, on_gpu = on_gpu, paths = paths)
+    for_emulator = check_settings(ctx) + ("export RULES_ROCM_IS_TEST=1\n" if is_test else "")
+    started = launch(ctx, ctx.label.name, ctx.attr._device_launcher, executable, runfiles, on_gpu = on_gpu, paths = paths, for_emulator = for_emulator)
     environment = (own_environment.environment if own_environment else {}) | expand_env(ctx)
     inherited = ctx.attr.env_inherit + (own_environment.inherited_environment if own_environment else []) + (_GPU_VARIABLES if on_gpu else [])
     return [

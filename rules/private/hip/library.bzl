@@ -32,12 +32,12 @@ def _hip_library_impl(ctx):
     units = rdc_units(ctx, compiled, deps)
     unlinked = contexts_before_device_link(deps)
     if ctx.attr.rdc:
-        objects, below = compiled.objects + device_link(ctx, units), unlinked
+        objects, below = compiled.objects + device_link(ctx, compiled, units), unlinked
     else:
         objects, below = compiled.objects, [dep[CcInfo].linking_context for dep in deps]
     linking_context, archives = _archive(ctx, compiled, ctx.label.name, objects, below)
     providers = [
-        DefaultInfo(files = depset(archives), runfiles = collect_runfiles(ctx)),
+        DefaultInfo(files = depset(archives), runfiles = collect_runfiles(ctx).merge(compiled.runfiles)),
         CcInfo(compilation_context = compiled.compilation_context, linking_context = linking_context),
         OutputGroupInfo(**compiled.output_groups),
         instrumented_files(ctx),

@@ -23,11 +23,12 @@ def contexts_before_device_link(deps):
     """Returns the linking contexts of `deps`, less what their `units` hold."""
     return [(dep[HipRdcInfo] if HipRdcInfo in dep else dep[CcInfo]).linking_context for dep in deps]
 
-def device_link(ctx, units):
+def device_link(ctx, compiled, units):
     """Links the device code of `units`.
 
     Args:
       ctx: the rule's context.
+      compiled: the result of `compile_sources`.
       units: from `rdc_units`.
 
     Returns:
@@ -48,7 +49,7 @@ def device_link(ctx, units):
     toolchain = find_hip_toolchain(ctx)
     objects = [file for unit in units for file in unit.objects]
     output = ctx.actions.declare_file("_hip_objs/{}.device_link.o".format(ctx.label.name))
-    flags = toolchain.hip_flags + ["--offload-arch=" + arch for arch in units[0].archs] + [
+    flags = toolchain.hip_flags + compiled.device_link_flags + ["--offload-arch=" + arch for arch in units[0].archs] + [
         "-O0" if ctx.var["COMPILATION_MODE"] == "dbg" else "-O3",
         "-fgpu-rdc",
         "--hip-link",

@@ -14,6 +14,7 @@ load(":compile.bzl", "hip_compile")
 load(":cuda_deps.bzl", "translate_deps")
 load(":headers.bzl", "neighbour_folders", "public_context")
 load(":hipify.bzl", "hip_files")
+load(":lines.bzl", "host_lines", "line_flags")
 
 visibility("//...")
 
@@ -65,7 +66,7 @@ def prepare_sources(ctx):
     Returns:
       A struct of `archs`; `srcs`, less the headers; `compile`, a function of a source, more copts
       and `hip_compile`'s other arguments; `compilation_context`, for dependents; `cc`, the arguments
-      that all of cc_common's actions take; and `output_groups`.
+      that all of cc_common's actions take; `device_link_flags`; and `output_groups`.
     """
     toolchain = find_hip_toolchain(ctx)
     cc_toolchain = find_cc_toolchain(ctx)
@@ -96,18 +97,20 @@ def prepare_sources(ctx):
     inputs = depset([src for src in files.srcs if src.extension in HEADER_EXTENSIONS] + ctx.files.additional_compiler_inputs + cuda_deps.inputs + coverage.inputs)
     defines = ['BAZEL_CURRENT_REPOSITORY="{}"'.format(ctx.label.workspace_name)] + _cuda_defines(ctx) + expand_options(ctx, "local_defines")
     own_copts = coverage.copts + ["-D" + define for define in defines] + expand_options(ctx, "copts")
+    lines = line_flags(ctx, own_copts)
     of_build = {language: flags_of_build(ctx, cc, language) for language in ["c", "hip"]}
 
     def compile(src, copts, **kwargs):
         neighbours = [word for folder in neighbour_folders(ctx, files, src) for word in ["-iquote", folder]]
         for_cuda = _CUDA_FLAGS if src in files.translations else []
+        for_lines = [] if src.extension == "c" else lines.compile
         build = of_build["c" if src.extension == "c" else "hip"]
         hip_compile(
             ctx,
             toolchain,
             src = src,
             compilation_context = own_context,
-            copts = neighbours + for_cuda + cuda_deps.copts + _MODE_FLAGS[ctx.var["COMPILATION_MODE"]] + build.copts + copts + own_copts,
+            copts = neighbours + for_cuda + for_lines + cuda_deps.copts + _MODE_FLAGS[ctx.var["COMPILATION_MODE"]] + build.copts + copts + own_copts,
             inputs = depset(build.inputs, transitive = [inputs]),
             memory_gb = ctx.attr.compile_memory_gb,
             **kwargs
@@ -118,6 +121,7 @@ def prepare_sources(ctx):
         cc = cc,
         compilation_context = for_dependents,
         compile = compile,
+        device_link_flags = lines.device_link,
         # The name that cc rules give to all that their compiles read. `rocmctl compdb` builds it.
         output_groups = {"compilation_prerequisites_INTERNAL_": depset(files.srcs + of_build["c"].inputs + of_build["hip"].inputs, transitive = [inputs, own_context.headers])},
         srcs = [src for src in files.srcs if src.extension not in HEADER_EXTENSIONS],
@@ -130,7 +134,8 @@ def compile_sources(ctx):
       ctx: the context of a rule with HIP_ATTRS.
 
     Returns:
-      The fields of `prepare_sources`, with `objects`, and `rdc_objects`, which still need a device link.
+      The fields of `prepare_sources`, with `objects`; `rdc_objects`, which still need a device link;
+      and `runfiles`.
     """
     sources = prepare_sources(ctx)
     objects, rdc_objects = [], []
@@ -147,7 +152,7 @@ def compile_sources(ctx):
             may_use_hipcc = True,
         )
         (rdc_objects if is_rdc else objects).append(output)
-    return struct(objects = objects, rdc_objects = rdc_objects, **structs.to_dict(sources))
+    return struct(objects = objects, rdc_objects = rdc_objects, runfiles = host_lines(ctx, objects + rdc_objects), **structs.to_dict(sources))
 
 def as_compilation_outputs(objects):
     """Wraps our objects, which are all position-independent, for cc_common's links."""

@@ -31,7 +31,7 @@ func supervise(command []string) error {
 			return err
 		}
 	}
-	return supervisor.Run(command, asked("RULES_ROCM_IS_TEST"))
+	return supervisor.Run(command, asked("RULES_ROCM_IS_TEST"), func() { driver.CoverUnused(command[0]) })
 }
 
 func main() {
@@ -46,6 +46,7 @@ func main() {
 		Memory: os.NewFile(protocol.MemoryFD, "the program's memory"),
 		Events: os.NewFile(protocol.EventsFD, "events"),
 	})
+	defer devices.WriteCoverage()
 	for reader := bufio.NewReader(socket); ; {
 		request, err := protocol.Read(reader)
 		if err != nil || protocol.Write(socket, devices.Answer(request)) != nil {

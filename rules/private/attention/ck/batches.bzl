@@ -3,6 +3,7 @@
 Libraries pick from the outputs: what none asks for never runs, and what two ask for runs once.
 """
 
+load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE")
 load("//rules/private/attention:keys.bzl", "ARCHS", "has_score_mod", "seed_key")
 load("//rules/private/attention/score_mod:modifier.bzl", "ScoreModInfo")
@@ -97,6 +98,8 @@ def _flash_attention_batches_impl(ctx):
     precompiled, starts = {}, {}
     for side, (_, arguments) in _SIDES.items():
         copts = ["-isystem{}/patched".format(ctx.attr._patched_ck_headers.label.workspace_root)] + ck_flags(ctx, arguments["mode"])
+        if side != "host" and ctx.attr._line_tables[BuildSettingInfo].value:
+            copts.append("-gline-tables-only")
 
         # The host never instantiates a kernel's body, so it has no use for seeds or those patches.
         for name, src in (launchers | ({} if side == "host" else sources.seeds)).items():
@@ -139,6 +142,7 @@ flash_attention_batches = rule(
         "_ck_headers": CK_HEADERS,
         "_fmha": FMHA_TOOL,
         "_forward_patch": attr.label(default = "//third_party/flash_attention:score_mod/forward_pairs.patch", allow_single_file = True),
+        "_line_tables": attr.label(default = "//rocm_toolchain:attention_line_tables"),
         "_patched_ck_headers": attr.label(default = "@flash_attention//:patched_ck_headers"),
     },
     cfg = _default_mode,

@@ -5,7 +5,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
-const slots = 6
+const slots = 8
 
 // Slot is a check's index into Notes.
 type Slot int

@@ -34,6 +34,8 @@ type File struct {
 	symbols []elf.Symbol // by address
 	dwarf   *dwarf.Data
 	units   []*unit
+
+	byIdentity map[identity]*elf.Symbol
 }
 
 // NewFile reads the symbols and the list of compilation units.

@@ -12,6 +12,7 @@ type Process struct {
 	pid      int
 	mappings []mapping
 	files    map[string]*File
+	frames   map[uint64][]Frame
 }
 
 // mapping is a part of a file that holds code.
@@ -22,7 +23,7 @@ type mapping struct {
 
 // NewProcess notes what a process has loaded.
 func NewProcess(pid int) *Process {
-	p := &Process{pid: pid, files: map[string]*File{}}
+	p := &Process{pid: pid, files: map[string]*File{}, frames: map[uint64][]Frame{}}
 	p.Refresh()
 	return p
 }
@@ -33,7 +34,7 @@ func (p *Process) Refresh() {
 	if len(text) == 0 {
 		return
 	}
-	p.mappings = nil
+	p.mappings, p.frames = nil, map[uint64][]Frame{}
 	for line := range strings.Lines(string(text)) {
 		slash := strings.IndexByte(line, '/')
 		if slash < 0 || !strings.Contains(line[:slash], "xp ") {
@@ -60,18 +61,32 @@ func (p *Process) Binary(address uint64) string { return p.mappingAt(address).pa
 
 // Frames is like File.Frames, for the call that returns to an address.
 func (p *Process) Frames(returnAddress uint64) []Frame {
+	if frames, known := p.frames[returnAddress]; known {
+		return frames
+	}
 	m := p.mappingAt(returnAddress)
 	offset := returnAddress - 1 - m.start + m.offset
 	frames := []Frame{{Offset: offset}}
 	if file := p.open(m.path); file != nil {
 		for _, segment := range file.elf.Progs {
 			if segment.Type == elf.PT_LOAD && offset-segment.Off < segment.Filesz {
-				frames = file.Frames(offset - segment.Off + segment.Vaddr)
+				frames = p.framesIn(file, m.path, offset-segment.Off+segment.Vaddr)
 			}
 		}
 	}
 	for i := range frames {
 		frames[i].Binary = m.path
+	}
+	p.frames[returnAddress] = frames
+	return frames
+}
+
+func (p *Process) framesIn(file *File, path string, pc uint64) []Frame {
+	frames := file.Frames(pc)
+	if frames[0].File == "" {
+		if kept := keptFrames(file, p.keptFor(path), pc); kept != nil {
+			return kept
+		}
 	}
 	return frames
 }

@@ -16,15 +16,9 @@ type unit struct {
 
 	isRead    bool
 	files     []*dwarf.LineFile
-	rows      []row    // by address
+	rows      []Span   // by address
 	functions []*scope // those with code of their own
 	statics   []static
-}
-
-// row is a run of instructions from one line.
-type row struct {
-	start, end uint64
-	Line
 }
 
 // scope is a function's code: its own, or a copy that is inlined at a call.
@@ -62,11 +56,11 @@ func (u *unit) readRows() {
 		if last.EndSequence {
 			dropped = next.Address <= 1
 		} else if !dropped && next.Address > last.Address && last.File != nil {
-			u.rows = append(u.rows, row{last.Address, next.Address, Line{path.Clean(last.File.Name), last.Line}})
+			u.rows = append(u.rows, Span{last.Address, next.Address, Line{path.Clean(last.File.Name), last.Line}})
 		}
 	}
 	u.files = reader.Files()
-	slices.SortStableFunc(u.rows, func(a, b row) int { return cmp.Compare(a.start, b.start) })
+	slices.SortStableFunc(u.rows, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
 }
 
 func (u *unit) readChildren(reader *dwarf.Reader, outer *scope) {
@@ -160,8 +154,8 @@ func (u *unit) scopesAt(pc uint64) (scopes []*scope) {
 }
 
 func (u *unit) frames(pc uint64) (frames []Frame) {
-	i := sort.Search(len(u.rows), func(i int) bool { return u.rows[i].end > pc })
-	if i == len(u.rows) || u.rows[i].start > pc {
+	i := sort.Search(len(u.rows), func(i int) bool { return u.rows[i].End > pc })
+	if i == len(u.rows) || u.rows[i].Start > pc {
 		return nil
 	}
 	scopes := u.scopesAt(pc)
@@ -184,7 +178,7 @@ func (u *unit) neighbour(i int, scopes []*scope) Line {
 	const farthest = 64
 	for distance := 1; distance <= farthest; distance++ {
 		for _, j := range [...]int{i - distance, i + distance} {
-			if j >= 0 && j < len(u.rows) && u.rows[j].Number != 0 && slices.Equal(u.scopesAt(u.rows[j].start), scopes) {
+			if j >= 0 && j < len(u.rows) && u.rows[j].Number != 0 && slices.Equal(u.scopesAt(u.rows[j].Start), scopes) {
 				return u.rows[j].Line
 			}
 		}

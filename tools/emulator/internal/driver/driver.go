@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/coverage"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/streams"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/heap"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/queue"
@@ -41,6 +42,7 @@ type Driver struct {
 	program     *Program
 	checks      []check.Check
 	reporter    *report.Reporter
+	coverage    *coverage.Check // or nil
 	devices     []*device
 	executables map[uint64]*executable
 	queues      map[uint64]*queue.Queue
@@ -209,7 +211,7 @@ func (d *Driver) start(w [4]uint64, files []string) (message, error) {
 	}
 	board := signal.NewBoard(queue.Record[protocol.Changes](changes.Storage.Bytes(0, changes.Size)))
 	d.Engine = &queue.Engine{Heap: memory, Board: board, Budget: settings.budget, Fail: d.fail, Follower: queue.Unfollowed{}}
-	if err := d.startChecks(memory.Space); err != nil {
+	if err := d.startChecks(memory.Space, files, settings.targets); err != nil {
 		return message{}, err
 	}
 	return message{Words: [4]uint64{uint64(1 + len(d.devices)), changes.Address}}, nil

@@ -8,10 +8,11 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/launch"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/space"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
+	"github.com/rules-rocm/rules_rocm/tools/internal/binary/codeobject"
 )
 
 // startChecks makes the reporter, and the checks that the settings ask for.
-func (d *Driver) startChecks(memory *space.Space) error {
+func (d *Driver) startChecks(memory *space.Space, files []string, devices []codeobject.Target) error {
 	settings, err := report.ReadSettings()
 	if err != nil {
 		return err
@@ -24,6 +25,10 @@ func (d *Driver) startChecks(memory *space.Space) error {
 	}
 	d.checks = newChecks(&d.sieve, settings.On, d.streams)
 	memory.RecordsWrites = settings.On(report.Unwritten)
+	if coverageFolder() != "" {
+		d.coverage = newCoverage(files, devices)
+		d.checks = append(d.checks, d.coverage)
+	}
 	return record.Serve(os.Getppid())
 }
 

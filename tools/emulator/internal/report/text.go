@@ -22,7 +22,7 @@ const (
 )
 
 const (
-	howToGetDeviceLines = "The kernel has no line tables. Build with --@rules_rocm//rocm_toolchain:line_tables=all, or outside Bazel with -g."
+	howToGetDeviceLines = "The kernel has no line tables. Build with --@rules_rocm//rocm_toolchain:line_tables=all (for attention kernels, :attention_line_tables), or outside Bazel with -g."
 	howToGetHostLines   = "The host code has no line tables. Build with --copt=-g --strip=never, or outside Bazel with -g."
 )
 

@@ -16,8 +16,8 @@ import (
 const failed = 70
 
 // Run runs a command and ends as it does, or with status 70. isTest says that it is a whole test of
-// Bazel's. Run returns only an error.
-func Run(command []string, isTest bool) error {
+// Bazel's. ifUnused is called if none of its processes has used HIP. Run returns only an error.
+func Run(command []string, isTest bool, ifUnused func()) error {
 	settings, err := report.ReadSettings()
 	if err != nil {
 		return err
@@ -31,7 +31,11 @@ func Run(command []string, isTest bool) error {
 		return err
 	}
 	status := runChild(command)
-	result := summarise(own.Finish(), outer)
+	entries := own.Finish()
+	if len(entries) == 0 {
+		ifUnused()
+	}
+	result := summarise(entries, outer)
 	// A fault ends its own process, and a test may expect that of a child.
 	if status == 0 {
 		result.faults = nil
@@ -46,7 +50,7 @@ func Run(command []string, isTest bool) error {
 	if outer == nil {
 		warnOfUnused(settings, result, status, isTest)
 	}
-	if path := os.Getenv("XML_OUTPUT_FILE"); isTest && path != "" && len(reports) > 0 {
+	if path := os.Getenv("XML_OUTPUT_FILE"); isTest && outer == nil && path != "" && len(reports) > 0 {
 		if err := addFailures(path, reports); err != nil {
 			say("cannot add the reports to %s: %v", path, err)
 		}
