@@ -89,6 +89,7 @@ func TestWaitStates(t *testing.T) {
 		{half32, "v_mov_b32 v1, v16", [2]int{17, 11}},
 		{half32, "v_mov_b32 v1, v18", [2]int{19, 11}},
 		{half32, "v_mov_b32 v31, 0", [2]int{19, 11}},
+		{half16, "ds_read_b32 v16, v0", [2]int{11, 0}},
 		{blocks16, storesResult, [2]int{11, 11}},
 		{single16, readsResult, [2]int{11, 10}},
 		{single32, storesResult, [2]int{19, 18}},

@@ -22,6 +22,8 @@ const longestWait = 19
 
 func overlapsVALU(g *gpu.GPU) bool { return g.OverlapsVALU }
 
+func oneMatrixUnit(g *gpu.GPU) bool { return !g.SeparateXDL }
+
 var (
 	writesVector = side{valu, vectorResults, "writes"}
 	writesScalar = side{valu, scalarResults, "writes"}
@@ -54,7 +56,7 @@ var rules = []rule{
 
 	{first: writesDot, second: side{dot, factors, "reads"}, waits: 3},
 	{first: writesDot, second: side{valu | memory, sources, "reads"}, waits: 3, exactly: afterDot},
-	{first: writesDot, second: overwrites, waits: 3, exactly: afterDot},
+	{first: writesDot, second: side{valu | memory, vectorResults, "overwrites"}, waits: 3, exactly: afterDot},
 
 	{first: writesVector, second: side{mfma, sources, "reads"}, waits: 2, exactly: beforeMatrix},
 	{first: writesExec, second: side{mfma, always(exec), "runs under"}, waits: 4},
@@ -62,6 +64,7 @@ var rules = []rule{
 	{first: writesMatrix, second: side{mfma, factors, "reads"}, waits: longestWait, exactly: untilResult},
 	{first: writesMatrix, second: side{valu | memory, sources, "reads"}, waits: longestWait, exactly: untilRead},
 	{first: writesMatrix, second: overwrites, waits: longestWait, exactly: untilResult},
+	{on: oneMatrixUnit, first: side{xdl, vectorResults, "writes"}, second: side{memory, vectorResults, "loads"}, waits: longestWait, exactly: untilResult},
 	{first: side{xdl, addend, "reads"}, second: overwrites, waits: longestWait, exactly: untilAddendIsRead},
 }
 
