@@ -33,8 +33,8 @@ type Observer interface {
 	StartWorkgroup(g *Workgroup)
 	// Enter comes before a wave runs a block.
 	Enter(w *Wave, b *Block)
-	// Step comes before each instruction of a wave whose Traced is not zero, and before each Marked
-	// site. An observer with the method Slot() Slot gets it only for its own bit.
+	// Step comes before each instruction of a wave whose Traced is not zero, and at sites that are
+	// Marked or Guarded. An observer with the method Slot() Slot gets it only for its own bit.
 	Step(w *Wave, s *Site)
 	// Access comes before each memory instruction, after Step. The list may be empty, but then an untraced
 	// wave's scalar instruction is left out.
@@ -92,6 +92,8 @@ type Wave struct {
 	Traced uint8
 	// Awaiting may be set during Access. It is called once the instruction has run, unless that faults.
 	Awaiting interface{ Accessed() }
+	// Armed has the bit of each check that wants Step at its Guarded sites. It starts as zero.
+	Armed uint8
 	// Calls has the return address, in the code object, of each call that it is in; the innermost last.
 	Calls []uint64
 }

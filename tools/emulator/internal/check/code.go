@@ -35,8 +35,9 @@ type Site struct {
 	Inst  *isa.Inst
 	PC    uint64 // in the code object
 	Notes [slots]any
-	// Marked has the bit of each check that wants Step here, in all waves. Prepare sets it.
-	Marked uint8
+	// Marked has the bit of each check that wants Step here in all waves, and Guarded that of each
+	// which does in a wave that it has Armed. Prepare sets them.
+	Marked, Guarded uint8
 }
 
 // Block is instructions that a wave always runs from the first to the last.

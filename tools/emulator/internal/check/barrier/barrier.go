@@ -28,7 +28,7 @@ type Check struct {
 // New returns the check.
 func New(sink report.Sink) *Check {
 	c := &Check{sink: sink}
-	c.idle.New = func() any { return &observer{check: c, stores: map[uint64]*store{}} }
+	c.idle.New = func() any { return &observer{check: c} }
 	return c
 }
 

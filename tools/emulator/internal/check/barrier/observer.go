@@ -46,7 +46,7 @@ type waveState struct {
 // store is what is known of one place where the workgroup stores. A phase lasts from one opening of
 // the barrier to the next.
 type store struct {
-	key, phase uint64
+	phase uint64
 	// These are about that phase.
 	waves  waveSet
 	passed struct { // lanes of one wave that have missed no barrier
@@ -64,6 +64,7 @@ type store struct {
 type visit struct {
 	passage
 	waves waveSet
+	since uint64 // the phase of the first of them
 }
 
 type observer struct {
@@ -75,10 +76,10 @@ type observer struct {
 
 	// Phases are counted on through all workgroups, so that nothing needs clearing.
 	phase, firstPhase uint64
-	stores            map[uint64]*store
-	recent            [64]*store // a cache of the map
+	stores            table[store]
+	barriers          table[visit]
 	inPhase           []*store
-	visits            []visit
+	visits            []*visit // of this workgroup
 	suspicions        []suspicion
 }
 
@@ -86,7 +87,7 @@ func (*observer) Slot() check.Slot { return slot }
 
 func (o *observer) Close() {
 	const mostKept = 1 << 12
-	if len(o.stores) < mostKept {
+	if len(o.stores.all)+len(o.barriers.all) < mostKept {
 		o.check.idle.Put(o)
 	}
 }
@@ -107,17 +108,6 @@ func (o *observer) startPhase() {
 	o.inPhase = o.inPhase[:0]
 }
 
-func (o *observer) storeAt(key uint64) *store {
-	cached := &o.recent[key/8%uint64(len(o.recent))]
-	if *cached == nil || (*cached).key != key {
-		if *cached = o.stores[key]; *cached == nil {
-			*cached = &store{key: key}
-			o.stores[key] = *cached
-		}
-	}
-	return *cached
-}
-
 // Step comes before a store.
 func (o *observer) Step(w *check.Wave, site *check.Site) {
 	state := &o.waves[w.Index]
@@ -125,7 +115,7 @@ func (o *observer) Step(w *check.Wave, site *check.Site) {
 	if lanes == 0 || isPrivate(w, site.Inst) {
 		return
 	}
-	s := o.storeAt(keyOf(w, site))
+	s := o.stores.at(keyOf(w, site))
 	if s.phase != o.phase {
 		s.phase, s.waves, s.passed.lanes, s.behind.missed = o.phase, 0, 0, nil
 		o.inPhase = append(o.inPhase, s)
@@ -162,8 +152,7 @@ func (state *waveState) rejoins(w *check.Wave, site *check.Site, lanes uint64) r
 // if it has left a loop, or has had barriers of its own.
 func (o *observer) followLeaver(w *check.Wave, site *check.Site, leaver int) {
 	var missed *passage
-	for i := range o.visits {
-		v := &o.visits[i]
+	for _, v := range o.visits {
 		switch left, stayed := v.waves>>leaver&1 != 0, v.waves>>w.Index&1 != 0; {
 		case left && !stayed:
 			return
@@ -210,18 +199,16 @@ func (o *observer) Barrier(waiting []*check.Wave) {
 	o.startPhase()
 }
 
-func passageOf(w *check.Wave) passage {
-	return passage{placeOf(w, w.Last), thread{w.Index, wave.FirstLane(w.Exec())}}
-}
-
 func (o *observer) visitOf(w *check.Wave, key uint64) *visit {
-	for i := len(o.visits) - 1; i >= 0; i-- {
-		if o.visits[i].key == key {
-			return &o.visits[i]
+	v := o.barriers.at(key)
+	if v.since < o.firstPhase {
+		if v.site != w.Last {
+			v.place = placeOf(w, w.Last)
 		}
+		v.by, v.waves, v.since = thread{w.Index, wave.FirstLane(w.Exec())}, 0, o.phase
+		o.visits = append(o.visits, v)
 	}
-	o.visits = append(o.visits, visit{passage: passageOf(w)})
-	return &o.visits[len(o.visits)-1]
+	return v
 }
 
 // passInPart is for a wave at a barrier that some of its lanes miss, or that has some which missed one.
@@ -231,6 +218,7 @@ func (o *observer) passInPart(w *check.Wave, state *waveState) {
 		state.behind, state.misses = 0, nil
 	}
 	if missing := state.lanes &^ w.Exec() &^ state.behind; missing != 0 {
-		state.behind, state.misses = state.behind|missing, append(state.misses, miss{passageOf(w), missing})
+		passed := passage{placeOf(w, w.Last), thread{w.Index, wave.FirstLane(w.Exec())}}
+		state.behind, state.misses = state.behind|missing, append(state.misses, miss{passed, missing})
 	}
 }

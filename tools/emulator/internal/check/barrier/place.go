@@ -45,3 +45,30 @@ func (p place) event(what string, g *check.Workgroup, t thread) report.Event {
 	e.Callers = p.callers
 	return e
 }
+
+// table has a value for the key of each place.
+type table[T any] struct {
+	all    map[uint64]*T
+	recent [64]struct { // a cache of the map
+		key   uint64
+		value *T
+	}
+}
+
+func (t *table[T]) at(key uint64) *T {
+	cached := &t.recent[key/4%uint64(len(t.recent))]
+	if cached.key != key || cached.value == nil {
+		cached.key, cached.value = key, t.find(key)
+	}
+	return cached.value
+}
+
+func (t *table[T]) find(key uint64) *T {
+	if t.all == nil {
+		t.all = map[uint64]*T{}
+	}
+	if t.all[key] == nil {
+		t.all[key] = new(T)
+	}
+	return t.all[key]
+}

@@ -36,6 +36,14 @@ func (s span) when(holds bool) span {
 
 func (s span) overlap(t span) span { return span{max(s.first, t.first), min(s.end, t.end)} }
 
+// without returns the larger of what lies before and after a part of the span.
+func (s span) without(part span) span {
+	if part.first-s.first > s.end-part.end {
+		return span{s.first, part.first}
+	}
+	return span{part.end, s.end}
+}
+
 func (s span) isEmpty() bool { return s.first >= s.end }
 
 // meet returns some registers that are both in the span and in the places.

@@ -56,8 +56,11 @@ func pass(windows []window, in instruction, breached func(breach)) []window {
 		if in.is(mfma) {
 			w.occupyUnit(in)
 		}
-		// What reads a register after another write depends on that one.
-		if w.elapsed += states; w.elapsed < w.waits && w.registers.meet(written).isEmpty() {
+		// What reads a register after another write depends on that one. LLVM looks only at the last MFMA.
+		if replaced := w.registers.meet(written); !replaced.isEmpty() {
+			w.registers = w.registers.without(replaced).when(!in.is(mfma))
+		}
+		if w.elapsed += states; w.elapsed < w.waits && !w.registers.isEmpty() {
 			still = append(still, *w)
 		}
 	}

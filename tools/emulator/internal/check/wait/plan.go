@@ -10,12 +10,7 @@ import (
 
 // plan is a run of instructions whose effect on the scoreboard is known once a wave is at the first:
 // all of them have the same active lanes, and only the first can be a flat instruction.
-type plan struct {
-	stretches []stretch
-	// settled says that it waits for each of its loads, and in time. It then leaves an empty scoreboard
-	// as it is.
-	settled bool
-}
+type plan struct{ stretches []stretch }
 
 // stretch is instructions of which only the last can reach memory or wait.
 type stretch struct {
@@ -79,14 +74,18 @@ func notePlan(sites []*check.Site) {
 			p.stretches, s, start = append(p.stretches, s), stretch{}, i+1
 		}
 	}
-	if len(p.stretches) > 0 {
-		p.settled = isSettled(p.stretches)
-		sites[0].Notes[slot] = p
+	if len(p.stretches) == 0 {
+		return
+	}
+	if sites[0].Notes[slot] = p; isSettled(p.stretches) {
+		sites[0].Guarded |= slot.Bit()
+	} else {
 		sites[0].Marked |= slot.Bit()
 	}
 }
 
-// isSettled tries stretches on an empty scoreboard.
+// isSettled tells whether stretches wait for each of their loads, and in time. Only a wave that comes
+// with pending loads then needs a scoreboard.
 func isSettled(stretches []stretch) bool {
 	if !slices.ContainsFunc(stretches, func(s stretch) bool { return len(s.loaded) > 0 }) {
 		return true

@@ -62,12 +62,7 @@ func (o *observer) StartWorkgroup(g *check.Workgroup) {
 
 // Step follows a whole plan, ahead of the wave.
 func (o *observer) Step(w *check.Wave, site *check.Site) {
-	if p, board := site.Notes[slot].(*plan), &o.boards[w.Index]; !p.settled || board.pending > 0 {
-		o.follow(w, board, p.stretches)
-	}
-}
-
-func (o *observer) follow(w *check.Wave, board *scoreboard, stretches []stretch) {
+	stretches, board := site.Notes[slot].(*plan).stretches, &o.boards[w.Index]
 	for i := range stretches {
 		s := &stretches[i]
 		if board.busy.meets(s.touched) {
@@ -89,6 +84,9 @@ func (o *observer) follow(w *check.Wave, board *scoreboard, stretches []stretch)
 		default:
 			board.issue(s.queue, s, w.Exec())
 		}
+	}
+	if w.Armed &^= slot.Bit(); board.pending > 0 {
+		w.Armed |= slot.Bit()
 	}
 }
 

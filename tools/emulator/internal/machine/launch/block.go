@@ -20,7 +20,7 @@ type block struct {
 	accessesMemory bool
 	work           []action
 
-	observed *observedBlock // only with checks
+	observed observedBlock // only with checks
 }
 
 func blockOf(steps []step) *block {

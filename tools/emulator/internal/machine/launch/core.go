@@ -40,6 +40,7 @@ type core struct {
 
 	observers    check.Observers
 	steppers     []stepper
+	wanted       check.Events // by any of them
 	accesses     access.List
 	waitingWaves []*check.Wave
 
@@ -112,8 +113,7 @@ func (c *core) startWaves() []*slot {
 	for i, s := range c.slots[:count] {
 		c.kernel.start(&s.Wave.Wave, c.workgroup.ID, i)
 		s.Memory, s.LDS, s.SRAMECC, s.status, s.opening = c.memory, lds, c.Device.SRAMECC, running, 0
-		s.Group, s.Index, s.Traced, s.Calls = &c.workgroup, i, 0, s.Calls[:0]
-		s.Awaiting = nil
+		s.Group, s.Index, s.Traced, s.Armed, s.Awaiting, s.Calls = &c.workgroup, i, 0, 0, nil, s.Calls[:0]
 		c.workgroup.Waves = append(c.workgroup.Waves, &s.Wave)
 	}
 	for _, o := range c.observers.All {

@@ -11,20 +11,28 @@ const deepestCall = 1 << 10
 
 // observedBlock is a block as the checks see it.
 type observedBlock struct {
-	check.Block
-	steps        []observedStep
-	last         *check.Site
+	interest // in any of its steps
+	// events has those that it can give rise to, but for Step.
+	events       check.Events
 	calls, jumps bool // its last instruction does; a jump may be a return
+	last         *check.Site
+	steps        []observedStep
+	check.Block
 }
+
+// interest is a site's Marked and Guarded.
+type interest struct{ marked, guarded uint8 }
+
+// of returns the bits of the checks that want a step of the wave.
+func (i interest) of(w *check.Wave) uint8 { return i.marked | w.Traced | i.guarded&w.Armed }
 
 type observedStep struct {
 	action
+	interest
+	kind     kind
+	isScalar bool
 	site     *check.Site
 	locate   memory.Locator
-	counts   isa.WaitCounts
-	kind     kind
-	marked   uint8
-	isScalar bool
 }
 
 // stepper is an observer that wants Step, and the bits for which it does.
@@ -38,13 +46,17 @@ func (c *Code) prepare(b *block) *block {
 	if len(c.checks) == 0 {
 		return b
 	}
-	sites := make([]check.Site, len(b.steps))
-	o := &observedBlock{Block: check.Block{Code: c, Sites: make([]*check.Site, len(sites))}, steps: make([]observedStep, len(sites))}
+	o, sites := &b.observed, make([]check.Site, len(b.steps))
+	o.Code, o.Sites, o.steps, o.events = c, make([]*check.Site, len(sites)), make([]observedStep, len(sites)), check.OnEnter
 	for i, s := range b.steps {
 		sites[i].Inst, sites[i].PC, o.Sites[i] = s.inst, s.pc-c.base, &sites[i]
-		o.steps[i] = observedStep{action: s.action, site: &sites[i], counts: s.inst.WaitCounts(), kind: s.kind, isScalar: s.inst.Family == isa.SMEM}
-		if s.kind == memoryAccess {
+		o.steps[i] = observedStep{action: s.action, site: &sites[i], kind: s.kind, isScalar: s.inst.Family == isa.SMEM}
+		switch s.kind {
+		case memoryAccess:
 			o.steps[i].locate = memory.BindLocator(s.inst)
+			o.events |= check.OnAccess
+		case wait:
+			o.events |= check.OnWait
 		}
 	}
 	o.last = o.Sites[len(sites)-1]
@@ -53,36 +65,57 @@ func (c *Code) prepare(b *block) *block {
 	for _, each := range c.checks {
 		each.Prepare(&o.Block)
 	}
-	for i := range sites {
-		o.steps[i].marked = sites[i].Marked
+	for i, site := range o.Sites {
+		o.steps[i].interest = interest{site.Marked, site.Guarded}
+		o.interest = interest{o.marked | site.Marked, o.guarded | site.Guarded}
 	}
-	b.observed = o
 	return b
 }
 
 func (c *core) startObserving() {
-	c.observers.Reset(c.watches)
-	c.steppers = c.steppers[:0]
-	for _, o := range c.observers.Step {
+	o := &c.observers
+	o.Reset(c.watches)
+	c.steppers, c.wanted = c.steppers[:0], 0
+	for _, each := range o.Step {
 		bits := ^uint8(0)
-		if owner, has := o.(interface{ Slot() check.Slot }); has {
+		if owner, has := each.(interface{ Slot() check.Slot }); has {
 			bits = owner.Slot().Bit()
 		}
-		c.steppers = append(c.steppers, stepper{o, bits})
+		c.steppers = append(c.steppers, stepper{each, bits})
 	}
+	want := func(event check.Events, by []check.Observer) {
+		if len(by) > 0 {
+			c.wanted |= event
+		}
+	}
+	want(check.OnEnter, o.Enter)
+	want(check.OnAccess, o.Access)
+	want(check.OnAccessed, o.Accessed)
+	want(check.OnWait, o.Wait)
+}
+
+// observes tells whether any observer may want to hear of a wave's run of a block.
+func (c *core) observes(w *check.Wave, b *observedBlock) bool {
+	return uint8(b.events&c.wanted)|b.of(w) != 0
 }
 
 // runObserved runs a block and tells the observers.
-func (c *core) runObserved(w *check.Wave, b *observedBlock) {
-	w.Last, c.pc = b.last, b.steps[0].pc
-	for _, o := range c.observers.Enter {
-		o.Enter(w, &b.Block)
+func (c *core) runObserved(w *check.Wave, b *block) {
+	if c.wanted&check.OnEnter != 0 {
+		c.pc = b.observed.steps[0].pc
+		for _, o := range c.observers.Enter {
+			o.Enter(w, &b.observed.Block)
+		}
+		if uint8(b.observed.events&c.wanted&^check.OnEnter)|b.observed.of(w) == 0 {
+			c.runUnobserved(&w.Wave, b.work)
+			return
+		}
 	}
-	steps := b.steps
+	steps := b.observed.steps
 	for i := range steps {
 		next := &steps[i]
 		c.pc = next.pc
-		if next.marked|w.Traced != 0 {
+		if next.of(w) != 0 {
 			c.observeStep(w, next)
 		}
 		switch next.kind {
@@ -92,10 +125,14 @@ func (c *core) runObserved(w *check.Wave, b *observedBlock) {
 			c.observeAccess(w, next)
 		case wait:
 			for _, o := range c.observers.Wait {
-				o.Wait(w, next.site, next.counts)
+				o.Wait(w, next.site, next.site.Inst.WaitCounts())
 			}
 		}
 	}
+}
+
+// followCalls keeps Wave.Calls, after a block that calls or jumps.
+func (c *core) followCalls(w *check.Wave, b *observedBlock) {
 	switch depth := len(w.Calls); {
 	case b.calls && depth < deepestCall:
 		w.Calls = append(w.Calls, b.last.PC+uint64(b.last.Inst.Size))
@@ -105,8 +142,9 @@ func (c *core) runObserved(w *check.Wave, b *observedBlock) {
 }
 
 func (c *core) observeStep(w *check.Wave, next *observedStep) {
+	bits := next.of(w)
 	for i := range c.steppers {
-		if o := &c.steppers[i]; o.bits&(next.marked|w.Traced) != 0 {
+		if o := &c.steppers[i]; o.bits&bits != 0 {
 			o.Step(w, next.site)
 		}
 	}

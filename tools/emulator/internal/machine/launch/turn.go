@@ -23,10 +23,13 @@ func (c *core) takeTurn(s *slot) status {
 		if b.accessesMemory {
 			s.mayPoll = true
 		}
-		if len(c.watches) > 0 {
-			c.runObserved(&s.Wave, b.observed)
+		if s.Last = b.observed.last; c.observes(&s.Wave, &b.observed) {
+			c.runObserved(&s.Wave, b)
 		} else {
 			c.runUnobserved(&s.Wave.Wave, b.work)
+		}
+		if b.observed.calls || b.observed.jumps {
+			c.followCalls(&s.Wave, &b.observed)
 		}
 		switch b.last {
 		case barrier:
