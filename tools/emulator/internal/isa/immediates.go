@@ -17,6 +17,11 @@ func (in *Inst) WaitCounts() WaitCounts {
 	return WaitCounts{VM: in.Imm&15 | in.Imm>>14<<4, Export: in.Imm >> 4 & 7, LGKM: in.Imm >> 8 & 15}
 }
 
+// BranchTarget is where a branch at an address leads.
+func (in *Inst) BranchTarget(pc uint64) uint64 {
+	return pc + uint64(in.Size) + uint64(4*int64(int16(in.Imm)))
+}
+
 // HardwareField is a range of bits in a hardware register.
 type HardwareField struct {
 	Register      string // such as "MODE"; a number if it has no name

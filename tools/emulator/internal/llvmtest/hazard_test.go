@@ -40,7 +40,7 @@ const (
 
 // TestWaitStates has the figures of AMD's manuals, or LLVM's where those are lower.
 func TestWaitStates(t *testing.T) {
-	for _, c := range []struct {
+	cases := []struct {
 		first, second string
 		waits         [2]int // on each of the processors
 	}{
@@ -112,13 +112,22 @@ func TestWaitStates(t *testing.T) {
 		// An MFMA in between stalls until the unit is free.
 		{half16 + "\n v_mfma_f32_16x16x16f16 a[0:3], v[2:3], v[2:3], 0", readsResult, [2]int{3, 3}},
 		{"v_mov_b32 v2, v0\n v_mfma_f32_4x4x4f16 a[0:3], v[4:5], v[4:5], 0", half4, [2]int{0, 0}},
-	} {
-		for i, processor := range processors {
+	}
+	sources := []string{"s_nop 0", "s_endpgm"}
+	for _, c := range cases {
+		sources = append(sources, c.first, c.second)
+	}
+	for i, processor := range processors {
+		pieces := assembleEach(t, processor, sources)
+		nop, end := pieces[0], pieces[1]
+		for j, c := range cases {
 			t.Run(processor+"/"+c.first+"/"+c.second, func(t *testing.T) {
-				t.Parallel()
 				with := func(waits int) []*report.Finding {
-					source := c.first + "\n" + strings.Repeat("s_nop 0\n", waits) + c.second
-					return kernel{processor: processor, source: source, workgroups: 2}.findings(t, report.Hazard)
+					var found findings
+					k := kernel{processor: processor, workgroups: 2, checks: []check.Check{hazard.New(&found)}}
+					_, _, err := k.runCode(t, slices.Concat(pieces[2+2*j], bytes.Repeat(nop, waits), pieces[3+2*j], end))
+					require.NoError(t, err)
+					return found.all
 				}
 				assert.Empty(t, with(c.waits[i]))
 				if c.waits[i] > 0 {
@@ -129,6 +138,21 @@ func TestWaitStates(t *testing.T) {
 			})
 		}
 	}
+}
+
+// assembleEach starts the assembler only once.
+func assembleEach(t *testing.T, processor string, sources []string) [][]byte {
+	const separator = "s_wakeup"
+	pieces := [][]byte{nil}
+	for _, line := range assemble(t, processor, strings.Join(sources, "\n"+separator+"\n")) {
+		if last := &pieces[len(pieces)-1]; line.text != separator {
+			*last = append(*last, line.bytes...)
+		} else {
+			pieces = append(pieces, nil)
+		}
+	}
+	require.Len(t, pieces, len(sources))
+	return pieces
 }
 
 func TestHazardsFollowThePathThatAWaveTakes(t *testing.T) {

@@ -2,7 +2,7 @@
 //
 // Threads that return early also miss barriers, and may store before they do, in any order that the
 // compiler likes. What shows the bug is that the threads which missed a barrier rejoin those which
-// passed it: both go on to the same store, or to another barrier.
+// passed it: both go on to the same store, to another barrier, or round a loop.
 package barrier
 
 import (
@@ -22,6 +22,7 @@ type Check struct {
 	sink     report.Sink
 	idle     sync.Pool
 	reported sync.Map // of barrierKey
+	answers  sync.Map // by question
 	sources  sources
 }
 
@@ -33,6 +34,7 @@ func New(sink report.Sink) *Check {
 }
 
 // Prepare marks the stores and atomics that other threads may see, and notes the code of each barrier.
+// Comparisons matter only in a wave that has lanes which have missed one.
 func (*Check) Prepare(b *check.Block) {
 	for _, site := range b.Sites {
 		switch in := site.Inst; {
@@ -40,6 +42,8 @@ func (*Check) Prepare(b *check.Block) {
 			site.Notes[slot] = b.Code
 		case in.Family >= isa.DS && in.Family != isa.SCRATCH && in.Data[0].Present() && !strings.Contains(in.Name, "permute"):
 			site.Marked |= slot.Bit()
+		case strings.HasPrefix(in.Name, "v_cmp"):
+			site.Guarded |= slot.Bit()
 		}
 	}
 }

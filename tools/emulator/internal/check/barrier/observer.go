@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
 
@@ -15,18 +16,28 @@ type waveSet uint64
 type passage struct {
 	place
 	by thread
+	// previous is the barrier before it, for a wave that only some lanes of have missed it.
+	previous place
 }
 
 // miss is lanes of a wave that were masked out at a barrier.
 type miss struct {
 	passage
 	lanes uint64
+	// guard is the lines of the barrier's condition, once they have tested that again.
+	guard string
 }
 
-// rejoining is a thread that has missed a barrier, and then makes a store as others do after it.
+// comparison is one that lanes have made after they missed a barrier.
+type comparison struct {
+	place
+	lanes uint64
+}
+
+// rejoining is a thread that has missed a barrier, and then does what others do after it.
 type rejoining struct {
 	missed *passage
-	store  place
+	at     place
 	by     thread
 }
 
@@ -41,6 +52,9 @@ type waveState struct {
 	lanes  uint64 // that hold a thread
 	behind uint64 // those that have missed a barrier
 	misses []miss // the first of each
+	// compared is about this phase, and last is the barrier that began it.
+	compared []comparison
+	last     *visit
 }
 
 // store is what is known of one place where the workgroup stores. A phase lasts from one opening of
@@ -97,7 +111,8 @@ func (o *observer) StartWorkgroup(g *check.Workgroup) {
 	o.waves = slices.Grow(o.waves[:0], len(g.Waves))[:len(g.Waves)]
 	for i, w := range g.Waves {
 		state := &o.waves[i]
-		state.lanes, state.behind, state.misses = w.Exec(), 0, state.misses[:0]
+		state.lanes, state.behind, state.last = w.Exec(), 0, nil
+		state.misses, state.compared = state.misses[:0], state.compared[:0]
 	}
 	o.startPhase()
 	o.firstPhase = o.phase
@@ -108,13 +123,25 @@ func (o *observer) startPhase() {
 	o.inPhase = o.inPhase[:0]
 }
 
-// Step comes before a store.
 func (o *observer) Step(w *check.Wave, site *check.Site) {
 	state := &o.waves[w.Index]
-	lanes := w.Exec() & state.lanes
-	if lanes == 0 || isPrivate(w, site.Inst) {
-		return
+	switch lanes := w.Exec() & state.lanes; {
+	case site.Inst.Family < isa.DS:
+		state.compare(w, site, lanes&state.behind)
+	case lanes != 0 && !isPrivate(w, site.Inst):
+		o.store(w, site, state, lanes)
 	}
+}
+
+func (state *waveState) compare(w *check.Wave, site *check.Site, behind uint64) {
+	const most = 32 // a barrier's condition comes soon after lanes are let back in
+	key := keyOf(w, site)
+	if behind != 0 && len(state.compared) < most && !slices.ContainsFunc(state.compared, func(c comparison) bool { return c.key == key }) {
+		state.compared = append(state.compared, comparison{placeOf(w, site), behind})
+	}
+}
+
+func (o *observer) store(w *check.Wave, site *check.Site, state *waveState, lanes uint64) {
 	s := o.stores.at(keyOf(w, site))
 	if s.phase != o.phase {
 		s.phase, s.waves, s.passed.lanes, s.behind.missed = o.phase, 0, 0, nil
@@ -129,7 +156,7 @@ func (o *observer) Step(w *check.Wave, site *check.Site) {
 		s.behind = state.rejoins(w, site, behind)
 	}
 	if !wasMixed && s.passed.lanes != 0 && s.behind.missed != nil {
-		if o.check.sources.follows(s.behind) {
+		if o.check.isNoReturn(s.behind) {
 			o.check.report(o.group, s.behind)
 		} else {
 			o.suspicions = append(o.suspicions, suspicion{s.behind, s.passed.wave, s.passed.lanes})
@@ -156,14 +183,22 @@ func (o *observer) followLeaver(w *check.Wave, site *check.Site, leaver int) {
 		switch left, stayed := v.waves>>leaver&1 != 0, v.waves>>w.Index&1 != 0; {
 		case left && !stayed:
 			return
-		case stayed && !left && missed == nil:
+		case stayed && !left && missed == nil && !o.wasAtCopy(leaver, v):
 			missed = &v.passage
 		}
 	}
 	r := rejoining{missed, placeOf(w, site), thread{leaver, 0}}
-	if missed != nil && o.check.sources.follows(r) {
+	if missed != nil && o.check.isNoReturn(r) {
 		o.check.report(o.group, r)
 	}
+}
+
+// wasAtCopy tells whether a wave has been at the same barrier in another round of an unrolled loop.
+func (o *observer) wasAtCopy(wave int, of *visit) bool {
+	lines := o.check.linesOf(of.place)
+	return lines != "" && slices.ContainsFunc(o.visits, func(v *visit) bool {
+		return v.waves>>wave&1 != 0 && o.check.linesOf(v.place) == lines
+	})
 }
 
 func (o *observer) Barrier(waiting []*check.Wave) {
@@ -180,8 +215,9 @@ func (o *observer) Barrier(waiting []*check.Wave) {
 		}
 		last.waves |= 1 << w.Index
 		if lanes != state.lanes || state.behind != 0 {
-			o.passInPart(w, state)
+			o.passInPart(w, state, last.place)
 		}
+		state.last = last
 	}
 	for _, s := range o.suspicions {
 		if present>>s.wave&1 != 0 && o.group.Waves[s.wave].Exec()&s.lanes != 0 {
@@ -212,13 +248,38 @@ func (o *observer) visitOf(w *check.Wave, key uint64) *visit {
 }
 
 // passInPart is for a wave at a barrier that some of its lanes miss, or that has some which missed one.
-func (o *observer) passInPart(w *check.Wave, state *waveState) {
+func (o *observer) passInPart(w *check.Wave, state *waveState, here place) {
 	if back := w.Exec() & state.behind; back != 0 {
 		o.check.report(o.group, state.rejoins(w, w.Last, back))
 		state.behind, state.misses = 0, nil
 	}
+	for i := range state.misses {
+		o.followRound(w, &state.misses[i], state.compared, here)
+	}
+	state.compared = state.compared[:0]
 	if missing := state.lanes &^ w.Exec() &^ state.behind; missing != 0 {
-		passed := passage{placeOf(w, w.Last), thread{w.Index, wave.FirstLane(w.Exec())}}
-		state.behind, state.misses = state.behind|missing, append(state.misses, miss{passed, missing})
+		m := miss{passage: passage{place: here, by: thread{w.Index, wave.FirstLane(w.Exec())}}, lanes: missing}
+		if state.last != nil {
+			m.previous = state.last.place
+		}
+		state.behind, state.misses = state.behind|missing, append(state.misses, m)
+		w.Armed |= slot.Bit()
+	}
+}
+
+// followRound finds lanes that stay in a loop although they miss its barrier. Lanes that have returned may
+// be let in for the rest of their round, so it takes two.
+func (o *observer) followRound(w *check.Wave, m *miss, compared []comparison, next place) {
+	for _, c := range compared {
+		if c.lanes&m.lanes == 0 {
+			continue
+		}
+		if guard := o.check.guardOf(m.place, c.place, next); guard != "" {
+			if guard == m.guard {
+				o.check.report(o.group, rejoining{&m.passage, c.place, thread{w.Index, wave.FirstLane(c.lanes & m.lanes)}})
+			}
+			m.guard = guard
+			return
+		}
 	}
 }

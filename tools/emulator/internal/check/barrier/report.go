@@ -16,7 +16,7 @@ func (c *Check) report(g *check.Workgroup, r rejoining) {
 		return
 	}
 	// The copies of a barrier in an unrolled loop may rejoin at different lines.
-	if line := c.sources.line(g.Kernel.Object, r.missed.place); line != "" {
+	if line := c.linesOf(r.missed.place); line != "" {
 		if _, known := c.reported.LoadOrStore(barrierKey{kernel: g.Kernel, line: line}, true); known {
 			return
 		}
@@ -28,7 +28,7 @@ func (c *Check) report(g *check.Workgroup, r rejoining) {
 			"and keep only the work under the old one. Threads that have nothing left to do may return instead.",
 		Events: []report.Event{
 			r.missed.event("barrier, with a thread that reaches it", g, r.missed.by),
-			r.store.event("where a thread that missed it carries on", g, r.by),
+			r.at.event("where a thread that missed it carries on", g, r.by),
 		},
 	})
 }

@@ -5,117 +5,89 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/debuginfo"
-	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
-// sources answers questions about line tables, each once.
+// sources reads line tables.
 type sources struct {
-	verdicts sync.Map // question to bool
-
 	mutex  sync.Mutex
 	object *report.Object // the last that was read
 	code   *debuginfo.Code
 }
 
-type question struct {
-	object         *report.Object
-	barrier, store uint64
-}
+// position is a place in the source: its line in the kernel, and then in each function that it is in.
+type position []debuginfo.Frame
 
-// follows tells whether the store of a rejoining is one that follows the barrier in the source. If not,
-// it may belong to an early return: the compiler merges that store with a later one, and moves it out of
-// a loop, which both give the machine code of the bug.
-func (s *sources) follows(r rejoining) bool {
-	code := r.missed.site.Notes[slot].(check.Code)
-	q := question{code.Object(), r.missed.key, r.store.key}
-	verdict, known := s.verdicts.Load(q)
-	if !known {
-		barrier, store := s.frames(q.object, r.missed.place), s.frames(q.object, r.store)
-		if hasLines(barrier) {
-			verdict = isLater(store, barrier)
-		} else {
-			verdict = endsItsBranch(code, r.missed.site)
-		}
-		s.verdicts.Store(q, verdict)
-	}
-	return verdict.(bool)
-}
-
-// line names a place in the source, or is empty.
-func (s *sources) line(object *report.Object, p place) string {
-	if frames := s.frames(object, p); hasLines(frames) {
-		return fmt.Sprint(lines(frames))
-	}
-	return ""
-}
-
-func hasLines(frames []debuginfo.Frame) bool { return len(frames) > 0 && frames[0].File != "" }
-
-func lines(frames []debuginfo.Frame) (all []debuginfo.Line) {
-	for _, frame := range frames {
-		all = append(all, frame.Line)
-	}
-	return all
-}
-
-// frames returns the kernel's first.
-func (s *sources) frames(object *report.Object, p place) (all []debuginfo.Frame) {
+// read calls nothing for a code object that cannot be read.
+func (s *sources) read(object *report.Object, use func(code *debuginfo.Code)) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if object != s.object {
 		s.object = object
 		s.code, _ = debuginfo.NewCode(object.File)
 	}
-	if s.code == nil {
-		return nil
+	if s.code != nil {
+		use(s.code)
 	}
-	for _, pc := range p.path() {
-		frames := s.code.Frames(pc)
-		slices.Reverse(frames)
-		all = append(all, frames...)
-	}
-	return all
 }
 
-// isLater compares two places in the innermost function that holds both. What the compiler has merged has
-// no line there.
-func isLater(a, b []debuginfo.Frame) bool {
-	for i := range min(len(a), len(b)) {
+func (s *sources) position(object *report.Object, path []uint64) (p position) {
+	s.read(object, func(code *debuginfo.Code) {
+		for _, pc := range path {
+			frames := code.Frames(pc)
+			slices.Reverse(frames)
+			p = append(p, frames...)
+		}
+	})
+	return p
+}
+
+// function returns the addresses of the one that holds an instruction.
+func (s *sources) function(object *report.Object, pc uint64) (start, end uint64) {
+	s.read(object, func(code *debuginfo.Code) {
+		if symbol := code.Symbol(pc); symbol != nil {
+			start, end = symbol.Value, symbol.Value+symbol.Size
+		}
+	})
+	return start, end
+}
+
+// lines is equal for the copies of an instruction, and empty without line tables.
+func (p position) lines() (text string) {
+	for _, frame := range p {
+		if frame.File != "" {
+			text += fmt.Sprint(frame.Line)
+		}
+	}
+	return text
+}
+
+type order uint8
+
+const (
+	unknown order = iota // for want of lines, or on one line
+	merged               // the compiler has made it of several statements
+	earlier
+	later
+)
+
+// relativeTo orders two positions in the innermost function that holds both.
+func (p position) relativeTo(other position) order {
+	for i := range min(len(p), len(other)) {
+		a, b := p[i], other[i]
 		switch {
-		case a[i].Near || a[i].Number == 0:
-			return false
-		case b[i].Near || b[i].Number == 0 || a[i].File != b[i].File:
-			return true
-		case a[i].Number != b[i].Number:
-			return a[i].Number > b[i].Number
-		case i+1 < min(len(a), len(b)) && a[i+1].Function != b[i+1].Function:
-			return true // two calls on one line
+		case a.File == "" && b.File == "" || i > 0 && a.Function != b.Function:
+			return unknown
+		case a.Near || a.Number == 0:
+			return merged
+		case b.Near || b.Number == 0 || a.File != b.File:
+			return unknown
+		case a.Number < b.Number:
+			return earlier
+		case a.Number > b.Number:
+			return later
 		}
 	}
-	return true
-}
-
-// endsItsBranch is for code without line tables. It holds if lanes are let back in straight after a
-// barrier. Nobody writes a barrier that only a merged store follows.
-func endsItsBranch(code check.Code, barrier *check.Site) bool {
-	const farthest = 8
-	pc := barrier.PC + uint64(barrier.Inst.Size)
-	for range farthest {
-		in, err := code.Decode(pc)
-		if err != nil {
-			break
-		}
-		switch pc += uint64(in.Size); {
-		case in.Name == "s_or_b64" && in.Dst.Code == isa.Exec:
-			return true
-		case in.Name == "s_branch":
-			pc += uint64(4 * int64(int16(in.Imm)))
-		case in.Dst.IsVector() || in.Dst.Code == isa.Exec || in.Family == isa.SOPP && in.Name != "s_waitcnt" && in.Name != "s_nop":
-			return false
-		}
-	}
-	return false
+	return unknown
 }

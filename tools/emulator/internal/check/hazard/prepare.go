@@ -32,8 +32,7 @@ func lookAhead(code check.Code, windows []window, after *isa.Inst, pc uint64) {
 			lookAhead(code, pass(windows, describe(in), mark), in, pc)
 		}
 	}
-	next := pc + uint64(after.Size)
-	target := next + uint64(4*int64(int16(after.Imm)))
+	next, target := pc+uint64(after.Size), after.BranchTarget(pc)
 	switch {
 	case after.Name == "s_branch":
 		next = target

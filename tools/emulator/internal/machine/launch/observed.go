@@ -90,7 +90,6 @@ func (c *core) startObserving() {
 	}
 	want(check.OnEnter, o.Enter)
 	want(check.OnAccess, o.Access)
-	want(check.OnAccessed, o.Accessed)
 	want(check.OnWait, o.Wait)
 }
 
