@@ -36,7 +36,7 @@ def line_flags(ctx, copts):
     users = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts + copts + find_hip_toolchain(ctx).user_copts
     if any([flag in ["-g", "-g2", "-g3"] or flag.startswith(("-gdwarf", "-ggdb")) for flag in users]):
         return struct(compile = _LEVELS, device_link = [])
-    return struct(compile = _LEVELS + ["-Xarch_device", _NO_LOCATIONS], device_link = [_NO_LOCATIONS])
+    return struct(compile = _LEVELS + ["-Xarch_device", _NO_LOCATIONS], device_link = ["-Xoffload-linker", "-" + _NO_LOCATIONS])
 
 def host_lines(ctx, objects):
     """Keeps the host's lines from Bazel, which strips every link in its default mode.
