@@ -33,6 +33,7 @@ type observedStep struct {
 	isScalar bool
 	site     *check.Site
 	locate   memory.Locator
+	counts   isa.WaitCounts
 }
 
 // stepper is an observer that wants Step, and the bits for which it does.
@@ -56,6 +57,7 @@ func (c *Code) prepare(b *block) *block {
 			o.steps[i].locate = memory.BindLocator(s.inst)
 			o.events |= check.OnAccess
 		case wait:
+			o.steps[i].counts = s.inst.WaitCounts()
 			o.events |= check.OnWait
 		}
 	}
@@ -124,7 +126,7 @@ func (c *core) runObserved(w *check.Wave, b *block) {
 			c.observeAccess(w, next)
 		case wait:
 			for _, o := range c.observers.Wait {
-				o.Wait(w, next.site, next.site.Inst.WaitCounts())
+				o.Wait(w, next.site, next.counts)
 			}
 		}
 	}

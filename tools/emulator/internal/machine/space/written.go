@@ -118,10 +118,13 @@ func (r *Region) SurelyWritten(address, size uint64) bool {
 	switch end := start + size; {
 	case s == nil || start >= s.doubtful || end <= s.certain.Load():
 		return true
-	case size <= widestScan:
-		return s.writtenUpTo(start, end) == end
-	default:
+	case size > widestScan:
 		return end <= s.advance()
+	case s.writtenUpTo(start, end) != end:
+		return false
+	default:
+		s.advance()
+		return true
 	}
 }
 
