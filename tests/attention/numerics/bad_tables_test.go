@@ -119,10 +119,6 @@ func TestBadCacheTables(t *testing.T) {
 			damage:  damage{table: "cache_batch_idx", entries: entries{0: -1, 2: 4}, failed: []int{0, 2}},
 			queries: lengths{1, 1, 1}, keys: lengths{5, 7, 9}, cache: &cache{capacity: 20, newKeys: 1, shuffled: true},
 		},
-		"shared_row": {
-			damage:  damage{table: "cache_batch_idx", entries: entries{0: sameAsNext}, failed: []int{0, 1}, appends: true},
-			queries: lengths{1, 1, 1}, keys: lengths{7, 7, 9}, cache: &cache{capacity: 20, newKeys: 1, shuffled: true},
-		},
 		"pages": {
 			damage:  damage{table: "block_table", entries: entries{1: -1, 3: -1, 4: 7}, failed: []int{0, 2}},
 			queries: lengths{1, 1, 1}, keys: lengths{128, 127, 9}, pageSize: 128, cache: &cache{capacity: 256, newKeys: 1},
@@ -134,6 +130,16 @@ func TestBadCacheTables(t *testing.T) {
 		"queries_past_the_rotary_table": {
 			damage:  damage{failed: []int{0}, table: "cache_seqlens", entries: entries{0: 18}},
 			queries: lengths{4, 4}, keys: lengths{5, 16}, window: causal, cache: &cache{capacity: 20, newKeys: 1, rotaryDim: 32},
+		},
+	}.run(t, quick)
+}
+
+// Two sequences that append to one row race there, and must harm no other.
+func TestSharedCacheRow(t *testing.T) {
+	cases{
+		"shared_row": {
+			damage:  damage{table: "cache_batch_idx", entries: entries{0: sameAsNext}, failed: []int{0, 1}, appends: true},
+			queries: lengths{1, 1, 1}, keys: lengths{7, 7, 9}, cache: &cache{capacity: 20, newKeys: 1, shuffled: true},
 		},
 	}.run(t, quick)
 }

@@ -44,9 +44,9 @@ func TestMistakes(t *testing.T) {
 		args   []string
 		report string
 	}{
-		{[]string{"./foreign", "assert"}, `program.hip:\d+: .*\*value == 13.* failed(?s:.*)kernel: +_Z6AssertPi`},
-		{[]string{"./foreign", "endless"}, `endless loop(?s:.*)kernel: +_Z4SpinPVi`},
-		{[]string{"./foreign", "freed"}, `outside any allocation(?s:.*)kernel: +_Z6SquarePi`},
+		{[]string{"./foreign", "assert"}, `program.hip:\d+: .*\*value == 13.* failed(?s:.*)kernel: +Assert\(int\*\)`},
+		{[]string{"./foreign", "endless"}, `endless loop(?s:.*)kernel: +Spin\(int volatile\*\)`},
+		{[]string{"./foreign", "freed"}, `outside any allocation(?s:.*)kernel: +Square\(int\*\)`},
 		{[]string{"./foreign", "freed managed"}, `outside any allocation`},
 		{[]string{"./foreign", "past managed"}, `at offset 4 of a managed allocation \(7 bytes`},
 		{[]string{"./foreign", "past registered"}, `at offset 0 of registered host memory \(3 bytes`},

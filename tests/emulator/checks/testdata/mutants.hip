@@ -90,7 +90,10 @@ template <int kWithout>
 __global__ void Sort(const int* in, int* out) {
   __shared__ int keys[kThreads];
   keys[threadIdx.x] = in[Item()];
+  // Unrolled, the steps within one wave would have waits that they do not need.
+#pragma nounroll
   for (int size = 2; size <= kThreads; size *= 2) {
+#pragma nounroll
     for (int step = size / 2; step > 0; step /= 2) {
       BARRIER(1);
       const int other = threadIdx.x ^ step, mine = keys[threadIdx.x], theirs = keys[other];

@@ -14,6 +14,8 @@ type variable struct {
 	alignment uint64 // that the source asks for
 	// ofModule says that several kernels reach it through calls, which puts it before their own.
 	ofModule bool
+	// isLocal says that a function declares it.
+	isLocal bool
 }
 
 // declaration has a variable for each instance of a template.
@@ -21,6 +23,8 @@ type declaration struct {
 	instances []variable
 	// expected says that it is in a function that the kernel runs.
 	expected bool
+	// isFurther says that another of its instances has been chosen.
+	isFurther bool
 }
 
 func declare(all []*declaration, v variable, expected bool) []*declaration {
@@ -30,7 +34,7 @@ func declare(all []*declaration, v variable, expected bool) []*declaration {
 			return all
 		}
 	}
-	return append(all, &declaration{[]variable{v}, expected})
+	return append(all, &declaration{instances: []variable{v}, expected: expected})
 }
 
 // search tries sets of variables. The compiler drops those that a kernel does not need.
@@ -69,11 +73,13 @@ func (s *search) choose(rest []*declaration, chosen []variable, bytes uint64, su
 	absent, present := 0, 1
 	if rest[0].expected {
 		absent, present = 1, 0
+	} else if !rest[0].isFurther && rest[0].instances[0].isLocal {
+		present = 2 // its function does not seem to run, while any kernel may use one at file scope
 	}
 	s.choose(rest[1:], chosen, bytes, surprises+absent)
 	for i, v := range rest[0].instances {
 		// A kernel that uses further instances is a surprise too.
-		others := append([]*declaration{{instances: rest[0].instances[i+1:]}}, rest[1:]...)
+		others := append([]*declaration{{instances: rest[0].instances[i+1:], isFurther: true}}, rest[1:]...)
 		s.choose(others, append(slices.Clip(chosen), v), bytes+v.Size, surprises+present)
 	}
 }

@@ -79,6 +79,7 @@ func (c *Code) declarations(kernel string) (all []*declaration) {
 			if v.Size == 0 {
 				continue
 			}
+			v.isLocal = s.function != nil
 			var owner use
 			if s.function != nil && len(s.function.Field) == 0 { // LLVM 21 has lost which inlined function it was
 				owner = useAt[startBefore(starts, v.Declared)]

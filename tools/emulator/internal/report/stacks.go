@@ -99,7 +99,8 @@ func (r *Reporter) hostStack(returnAddresses []uint64) stack {
 			if frame.Function == "_start" || strings.HasPrefix(frame.Function, "testing::") {
 				return newStack(frames)
 			}
-			if !strings.Contains(frame.Function, "__device_stub__") && !strings.HasSuffix(path.Dir(frame.File), "rocm_toolchain/stub") {
+			isGlue := strings.Contains(frame.Function, "__device_stub__") || strings.HasSuffix(path.Dir(frame.File), "rocm_toolchain/stub")
+			if !isGlue && !strings.Contains(frame.File, "/include/c++/") {
 				frames = append(frames, frame)
 			}
 		}

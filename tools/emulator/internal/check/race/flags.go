@@ -34,7 +34,7 @@ func (o *observer) synchronise(v *visit) {
 	}
 	if releases {
 		t.released.address, t.released.tick, t.busy = v.key(start), v.Tick, false
-	} else if !waits && t.known != before {
+	} else if !waits && (t.known != before || len(v.acquired) > 0) {
 		t.busy = true
 	}
 }
@@ -66,7 +66,11 @@ func (o *observer) acquireAt(v *visit, page *footprint.Page, address uint64, has
 			}
 			o.turns[v.key(address)] = mine
 		}
-		v.thread.acquire(latest)
+		if v.Class == footprint.Update {
+			v.acquired = append(v.acquired, latest)
+		} else {
+			v.thread.acquire(latest)
+		}
 	}
 	if line.EnoughUpdates&mask == mask {
 		return

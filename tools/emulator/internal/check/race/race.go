@@ -53,6 +53,8 @@ type watch struct {
 		_ [64 - unsafe.Sizeof(sync.Mutex{})]byte
 	}
 
+	census census
+
 	gridMutex    sync.Mutex
 	gridArrivals [2]*footprint.Release // at the even and the odd barriers
 }

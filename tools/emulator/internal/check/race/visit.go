@@ -22,6 +22,8 @@ type visit struct {
 	purpose *purpose
 	// late says that it ran earlier, when nothing could conflict with it.
 	late bool
+	// acquired is what an update learns. That orders only later accesses, since it would have run anyway.
+	acquired []*footprint.Release
 
 	locked *sync.Mutex
 	page   *footprint.Page
@@ -51,7 +53,10 @@ func (o *observer) record(v *visit) {
 			address = next
 		}
 	}
-	if v.locked != nil {
+	for _, r := range v.acquired {
+		v.thread.acquire(r)
+	}
+	if v.acquired = v.acquired[:0]; v.locked != nil {
 		v.locked.Unlock()
 		v.locked = nil
 	}
