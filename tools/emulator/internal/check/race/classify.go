@@ -64,8 +64,12 @@ func purposeOf(code check.Code, s *check.Site) *purpose {
 		p.fence = p.invalidates || in.Name == "buffer_wbl2"
 	}
 	if in.Dst.Present() {
-		ahead := following(code, s.PC, longestToSwap)
-		p.polls = polls(code, ahead) || isLoad(in) && isPeeled(code, ahead)
+		count, isMarked := longestToSwap, in.Family == isa.FLAT && isLoad(in) && p.coherent
+		if isMarked {
+			count = longestUnoptimised
+		}
+		ahead := following(code, s.PC, count)
+		p.polls = polls(code, ahead) || isLoad(in) && isPeeled(code, ahead) || isMarked && mayPollUnoptimised(code, ahead)
 		p.seeds = isLoad(in) && slices.ContainsFunc(ahead, func(next located) bool { return isCompare(next.Inst) })
 	}
 	if p.lds {

@@ -14,6 +14,8 @@ const (
 	longestToSwap    = 64
 	longestToPeel    = 16
 	longestToBarrier = 1024
+	// Without optimisation an atomic or volatile load is a flat one, and all lies further apart.
+	longestUnoptimised = 400
 )
 
 type located struct {
@@ -37,22 +39,32 @@ func (in located) target() (pc uint64, branches bool) {
 	return in.pc + 4 + 4*uint64(int16(in.Imm)), in.Name == "s_branch" || strings.HasPrefix(in.Name, "s_cbranch")
 }
 
+// loopAround returns the loop that the first instruction is in, unless that is longer than a limit.
+func loopAround(code check.Code, ahead []located, longest int) []located {
+	for _, in := range ahead[:min(len(ahead), longest)] {
+		if start, branches := in.target(); branches && start <= ahead[0].pc {
+			loop := following(code, start, longest)
+			return loop[:max(slices.IndexFunc(loop, func(each located) bool { return each.pc == in.pc }), 0)]
+		}
+	}
+	return nil
+}
+
 // polls tells whether the first instruction is in a short loop that stores nothing and never changes its
 // address. A compiler would have moved a plain load out of that, so it is atomic or volatile.
 func polls(code check.Code, ahead []located) bool {
-	first := ahead[0]
-	for _, in := range ahead[:min(len(ahead), longestPoll)] {
-		start, branches := in.target()
-		if !branches || start > first.pc {
-			continue
-		}
-		loop := following(code, start, longestPoll)
-		end := slices.IndexFunc(loop, func(each located) bool { return each.pc == in.pc })
-		return end >= 0 && !slices.ContainsFunc(loop[:end], func(each located) bool {
-			return isStore(each.Inst) || each.Name == "s_barrier" || movesAddress(each.Inst, first.Inst)
-		})
-	}
-	return false
+	loop := loopAround(code, ahead, longestPoll)
+	return len(loop) > 0 && !slices.ContainsFunc(loop, func(each located) bool {
+		return isStore(each.Inst) || each.Name == "s_barrier" || movesAddress(each.Inst, ahead[0].Inst)
+	})
+}
+
+// mayPollUnoptimised is for an atomic or volatile load in a loop that spills even its masks of lanes.
+// Its stores and addresses tell nothing.
+func mayPollUnoptimised(code check.Code, ahead []located) bool {
+	loop := loopAround(code, ahead, longestUnoptimised)
+	spills := func(in located) bool { return in.Name == "v_writelane_b32" }
+	return slices.ContainsFunc(loop, spills) && !slices.ContainsFunc(loop, func(in located) bool { return in.Name == "s_barrier" })
 }
 
 // movesAddress allows for the copies of a constant or a scalar register that compilers repeat in a loop.
@@ -70,7 +82,7 @@ func movesAddress(in, load *isa.Inst) bool {
 func isPeeled(code check.Code, ahead []located) bool {
 	for i := 1; i < min(len(ahead), longestToPeel); i++ {
 		if in := ahead[i]; isMemory(in.Inst) {
-			return in.Name == ahead[0].Name && in.Offset == ahead[0].Offset && polls(code, ahead[i:])
+			return in.Name == ahead[0].Name && polls(code, ahead[i:])
 		}
 	}
 	return false

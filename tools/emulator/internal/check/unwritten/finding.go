@@ -78,7 +78,7 @@ func (o *observer) report(f fault, lanes uint64, from origin) {
 		Memory: report.Memory{Space: place.space, Address: l.address, Region: l.region},
 	}
 	if use != o.site {
-		finding.Events = append(finding.Events, w.Event("first use of the value", use, lane))
+		finding.Events = append(finding.Events, w.Group.Event("first use of the value", use, w.Group.ID, w.Index, lane))
 	}
 	finding.Events = append(finding.Events, w.Event(f.event, o.site, lane))
 	if l.site != o.site {

@@ -36,7 +36,7 @@ func NewStorage(size uint64) *Storage {
 	chunks := (size + chunkSize - 1) / chunkSize
 	s := &Storage{size: size, touched: make([]atomic.Uint64, (chunks+63)/64)}
 	s.untouched.Store(int64(chunks))
-	s.recorded, s.doubtful = true, size
+	s.onlyBits, s.doubtful = true, size
 	return s
 }
 

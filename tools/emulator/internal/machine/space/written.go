@@ -21,9 +21,9 @@ const (
 var sharedPoison = bytes.Repeat(binary.LittleEndian.AppendUint64(nil, 0xfff9_ffa5_fffb_ffc9), line/8)
 
 // writes knows which bytes of a storage have been written. Device memory has a bit for each byte.
-// The host writes shared memory unseen, so a line of that is unwritten while it is all poison.
+// The host writes shared memory unseen, so a line of that is unwritten while it has no bit and is all poison.
 type writes struct {
-	recorded bool          // in bits
+	onlyBits bool
 	doubtful uint64        // the bytes from here on count as written
 	certain  atomic.Uint64 // so do those before here
 
@@ -45,7 +45,7 @@ func (s *Storage) bitsOf(index uint64) *uint64 {
 	s.once.Do(func() {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
-		words := (s.size + line - 1) / line
+		words := (s.doubtful + line - 1) / line
 		s.bits = unsafe.Slice((*uint64)(unsafe.Pointer(&s.allocate(8 * words)[0])), words)
 	})
 	return &s.bits[index]
@@ -56,9 +56,10 @@ func (s *Storage) unwrittenIn(index uint64) uint64 {
 	switch start := index * line; {
 	case start >= s.doubtful:
 		return 0
-	case s.recorded:
+	case s.onlyBits:
 		return ^atomic.LoadUint64(s.bitsOf(index))
-	case s.data[start] == sharedPoison[0] && bytes.HasPrefix(sharedPoison, s.data[start:min(start+line, s.doubtful)]):
+	case s.data[start] == sharedPoison[0] && bytes.HasPrefix(sharedPoison, s.data[start:min(start+line, s.doubtful)]) &&
+		atomic.LoadUint64(s.bitsOf(index)) == 0:
 		return ^uint64(0)
 	}
 	return 0
@@ -94,6 +95,9 @@ func (s *Storage) advance() uint64 {
 
 // markLine sets the state of some bytes of a line, while other cores may set that of the others.
 func (s *Storage) markLine(index, chosen, unwritten uint64) {
+	if index*line >= s.doubtful {
+		return
+	}
 	word := s.bitsOf(index)
 	old := atomic.LoadUint64(word)
 	if set := chosen &^ unwritten; set == ^uint64(0) {
@@ -142,7 +146,7 @@ func (r *Region) Unwritten(address, size uint64) uint64 {
 }
 
 // RecordsWrites tells whether marking the region has any effect.
-func (r *Region) RecordsWrites() bool { return r.Storage != nil && r.Storage.recorded }
+func (r *Region) RecordsWrites() bool { return r.Storage != nil && r.Storage.doubtful > 0 }
 
 // Mark takes what Unwritten is to return.
 func (r *Region) Mark(address, size, unwritten uint64) {
@@ -162,7 +166,7 @@ func (r *Region) markAll(address, size, unwritten uint64) {
 		return
 	}
 	start := r.offsetOf(address)
-	for index, end := start/line, start+size; index*line < end; index++ {
+	for index, end := start/line, min(start+size, r.Storage.doubtful); index*line < end; index++ {
 		r.Storage.markLine(index, within(index, start, end), unwritten)
 	}
 }

@@ -73,3 +73,11 @@ func TestALineOfSharedMemoryIsUnwrittenUntilAByteOfItChanges(t *testing.T) {
 	assert.EqualValues(t, 0b0011, region.Unwritten(line-2, 4))
 	assert.EqualValues(t, 0b0001, region.Unwritten(3*line-1, 3), "two bytes are too few to tell")
 }
+
+func TestAKernelMayStoreThePoisonsValue(t *testing.T) {
+	region := &Region{Size: 3 * line, Storage: Wrap(make([]byte, 3*line))}
+	region.Storage.PoisonShared(2 * line)
+	region.MarkWritten(line+1, 1)
+	region.Mark(2*line, 4, 0)
+	assert.EqualValues(t, 0b0011, region.Unwritten(line-2, 4))
+}
