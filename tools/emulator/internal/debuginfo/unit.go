@@ -5,6 +5,7 @@ import (
 	"debug/dwarf"
 	"path"
 	"slices"
+	"strings"
 	"sort"
 )
 
@@ -56,11 +57,16 @@ func (u *unit) readRows() {
 		if last.EndSequence {
 			dropped = next.Address <= 1
 		} else if !dropped && next.Address > last.Address && last.File != nil {
-			u.rows = append(u.rows, Span{last.Address, next.Address, Line{path.Clean(last.File.Name), last.Line}})
+			u.rows = append(u.rows, Span{last.Address, next.Address, Line{fileName(last.File), last.Line}})
 		}
 	}
 	u.files = reader.Files()
 	slices.SortStableFunc(u.rows, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+}
+
+// fileName drops the name under which a precompiled header knows the build's folder.
+func fileName(file *dwarf.LineFile) string {
+	return strings.TrimPrefix(path.Clean(file.Name), "/proc/self/cwd/")
 }
 
 func (u *unit) readChildren(reader *dwarf.Reader, outer *scope) {
@@ -104,7 +110,7 @@ func isStatic(entry *dwarf.Entry) bool {
 
 func (u *unit) line(file, number any) (line Line) {
 	if index, given := file.(int64); given && uint64(index) < uint64(len(u.files)) && u.files[index] != nil {
-		line.File = path.Clean(u.files[index].Name)
+		line.File = fileName(u.files[index])
 	}
 	value, _ := number.(int64)
 	line.Number = int(value)
