@@ -216,6 +216,19 @@ __global__ void Rotate(int* data, int rounds, int second_barrier) {
   }
 }
 
+// The compiler copies the first look out of the loop, and the fence comes between the two.
+__global__ void FencedPoll(int* data, int* done) {
+  if (threadIdx.x == 0) {
+    while (done[blockIdx.y] < int(blockIdx.x)) __threadfence();
+  }
+  __threadfence();
+  __syncthreads();
+  data[threadIdx.x] += 1;
+  __threadfence();
+  __syncthreads();
+  if (threadIdx.x == 0) atomicAdd(done + blockIdx.y, 1);
+}
+
 int* Ints() { return Zeros<int>(2 * kGroups * kThreads); }
 
 void RunRotate(int second_barrier) {
@@ -252,6 +265,7 @@ int main(int argc, char** argv) {
           {"ok bytes", [] { NeighbouringBytes MANY(Zeros<char>(kGroups * kThreads)); }},
           {"write pending at barrier", [] { BareBarrier<false> ONE(Ints()); }},
           {"ok bare barrier", [] { BareBarrier<true> ONE(Ints()); }},
+          {"ok fenced poll", [] { FencedPoll MANY(Ints(), Ints()); }},
           {"ok barrier first", [] { BarrierFirst ONE(Ints()); }},
           {"direct load of another wave", [] { Direct<false> ONE(Ints(), 64); }},
           {"own direct load", [] { Direct<false> ONE(Ints(), 0); }},

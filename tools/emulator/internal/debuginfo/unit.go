@@ -5,8 +5,8 @@ import (
 	"debug/dwarf"
 	"path"
 	"slices"
-	"strings"
 	"sort"
+	"strings"
 )
 
 // unit is a compilation unit, which is read when it is first needed.

@@ -12,7 +12,7 @@ import (
 const (
 	longestPoll      = 40
 	longestToSwap    = 64
-	longestToPeel    = 16
+	longestToPeel    = 24
 	longestToBarrier = 1024
 	// Without optimisation an atomic or volatile load is a flat one, and all lies further apart.
 	longestUnoptimised = 400
@@ -81,7 +81,7 @@ func movesAddress(in, load *isa.Inst) bool {
 // isPeeled tells whether a load is the first turn of a polling loop, which compilers copy out of it.
 func isPeeled(code check.Code, ahead []located) bool {
 	for i := 1; i < min(len(ahead), longestToPeel); i++ {
-		if in := ahead[i]; isMemory(in.Inst) {
+		if in := ahead[i]; isLoad(in.Inst) || isStore(in.Inst) || isMemory(in.Inst) && in.Data[0].Present() {
 			return in.Name == ahead[0].Name && polls(code, ahead[i:])
 		}
 	}
