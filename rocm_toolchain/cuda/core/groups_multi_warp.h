@@ -24,7 +24,8 @@ class MultiWarpTile : public Partition {
       arrival =
           __hip_atomic_fetch_add(Arrivals(), 1, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
     const unsigned round = ReadLane(arrival, 0) / kWarps;
-    while (__hip_atomic_load(Arrivals(), __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP) / kWarps ==
+    // With a narrower scope, the emulator's checks would take this for a plain load at -O0.
+    while (__hip_atomic_load(Arrivals(), __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT) / kWarps ==
            round) {
       __builtin_amdgcn_s_sleep(1);
     }
