@@ -1,5 +1,6 @@
 // Correct programs, each with numbered barriers, atomics, fences and waits that it cannot do without.
 // "Scan 0" is whole, and "Scan 2" lacks its second. With no argument, it lists them all.
+// Some loops stay rolled, since their steps within one wave would have waits that do not matter.
 #include <numeric>
 #include <random>
 #include <utility>
@@ -31,6 +32,7 @@ __global__ void Reduce(const int* in, int* out) {
   __shared__ int partial[kThreads];
   partial[threadIdx.x] = in[Item()];
   BARRIER(1);
+#pragma nounroll
   for (int step = kThreads / 2; step > 0; step /= 2) {
     if (threadIdx.x < step) partial[threadIdx.x] += partial[threadIdx.x + step];
     BARRIER(2);
@@ -90,7 +92,6 @@ template <int kWithout>
 __global__ void Sort(const int* in, int* out) {
   __shared__ int keys[kThreads];
   keys[threadIdx.x] = in[Item()];
-  // Unrolled, the steps within one wave would have waits that they do not need.
 #pragma nounroll
   for (int size = 2; size <= kThreads; size *= 2) {
 #pragma nounroll

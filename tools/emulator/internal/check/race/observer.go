@@ -111,8 +111,9 @@ func (o *observer) Access(w *check.Wave, s *check.Site, list []*access.Access) {
 
 func (o *observer) fence(w *check.Wave, t *thread, p *purpose) {
 	if p.fence {
-		t.fenced = joined(o.barrier, t.fenced)
-		t.fenced[w.Index], t.epoch, t.busy = t.tick, nil, true
+		t.fencing = joined(o.barrier, t.fenced)
+		t.fencing[w.Index], t.fencedWrite = t.tick, t.lastWrite
+		t.settleFence()
 	}
 	if p.invalidates && t.known != nil && !t.known.Invalidated {
 		t.learn(&footprint.Known{Rest: t.known, Invalidated: true})
@@ -145,7 +146,9 @@ func (o *observer) Accessed() {
 func (o *observer) Wait(w *check.Wave, _ *check.Site, counts isa.WaitCounts) {
 	t := &o.threads[w.Index]
 	t.vector.leave(uint32(counts.VM))
-	t.lds.leave(uint32(counts.LGKM))
+	if t.lds.leave(uint32(counts.LGKM)); t.fencing != nil {
+		t.settleFence()
+	}
 }
 
 func (o *observer) Barrier(waiting []*check.Wave) {

@@ -48,6 +48,10 @@ type thread struct {
 	vector, lds inFlight
 	lastWrite   uint32 // the tick of its latest plain store to device memory
 
+	// fencing is what a fence will cover once the store at the tick fencedWrite is complete.
+	fencing     footprint.Clock
+	fencedWrite uint32
+
 	fenced footprint.Clock
 	known  *footprint.Known
 	epoch  *footprint.Epoch // nil until it is needed
@@ -70,7 +74,13 @@ type thread struct {
 func (t *thread) reset() {
 	t.tick, t.lastWrite, t.fenced, t.known, t.epoch, t.search, t.busy, t.gridBarriers = 0, 0, nil, nil, nil, nil, true, 0
 	t.vector.issued, t.vector.complete, t.lds.issued, t.lds.complete = 0, 0, 0, 0
-	t.acquired, t.acquiredStore.Tick, t.reach = nil, 0, reach{}
+	t.fencing, t.acquired, t.acquiredStore.Tick, t.reach = nil, nil, 0, reach{}
+}
+
+func (t *thread) settleFence() {
+	if t.fencedWrite <= t.vector.doneBy(t.tick) {
+		t.fenced, t.fencing, t.epoch, t.busy = joined(t.fenced, t.fencing), nil, nil, true
+	}
 }
 
 func (t *thread) learn(known *footprint.Known) {
