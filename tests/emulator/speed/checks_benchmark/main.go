@@ -8,6 +8,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 )
@@ -32,6 +33,10 @@ func main() {
 	if log.SetFlags(0); len(os.Args) != 4 {
 		log.Fatal("usage: checks_benchmark EMULATOR KERNELS_BENCHMARK FORWARD_BENCHMARK")
 	}
+	emulator, err := filepath.Abs(os.Args[1]) // by which it finds its runfiles
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println("work       size  ms without  ms with  ratio  MiB without  MiB with")
 	for _, work := range []string{"saxpy", "sparse", "reduction", "matmul", "attention"} {
 		program := os.Args[2]
@@ -39,8 +44,8 @@ func main() {
 			program = os.Args[3]
 		}
 		for _, scale := range []string{"1", "10"} {
-			plainTime, plainPeak := measure("none", os.Args[1], program, work, scale)
-			time, peak := measure("", os.Args[1], program, work, scale)
+			plainTime, plainPeak := measure("none", emulator, program, work, scale)
+			time, peak := measure("", emulator, program, work, scale)
 			fmt.Printf("%-10s %4s %11.1f %8.1f %6.2f %12.0f %9.0f\n", work, scale, plainTime, time, time/plainTime, plainPeak, peak)
 		}
 	}
