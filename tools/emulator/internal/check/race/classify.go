@@ -70,7 +70,7 @@ func purposeOf(code check.Code, s *check.Site) *purpose {
 		}
 		ahead := following(code, s.PC, count)
 		p.polls = polls(code, ahead) || isLoad(in) && isPeeled(code, ahead) || isMarked && mayPollUnoptimised(code, ahead)
-		p.seeds = isLoad(in) && slices.ContainsFunc(ahead, func(next located) bool { return isCompare(next.Inst) })
+		p.seeds = isLoad(in) && leadsToSwap(ahead)
 	}
 	if p.lds {
 		p.leadsToBarrier = sync.OnceValue(func() bool { return leadsToBarrier(code, s.PC) })

@@ -88,6 +88,14 @@ func isPeeled(code check.Code, ahead []located) bool {
 	return false
 }
 
+// leadsToSwap tells whether a compare-and-swap comes before any barrier or the end of the function.
+func leadsToSwap(ahead []located) bool {
+	end := slices.IndexFunc(ahead, func(in located) bool {
+		return isCompare(in.Inst) || in.Name == "s_barrier" || in.Name == "s_endpgm" || in.Name == "s_setpc_b64"
+	})
+	return end >= 0 && isCompare(ahead[end].Inst)
+}
+
 // leadsToBarrier tells whether straight code leads from an instruction to a barrier. Where paths join on
 // the way, as at the head of a loop, clang 21 can leave out the wait of a correct __syncthreads().
 func leadsToBarrier(code check.Code, pc uint64) bool {
