@@ -36,10 +36,10 @@ type Observer interface {
 	// Step comes before each instruction of a wave whose Traced is not zero, and at sites that are
 	// Marked or Guarded. An observer with the method Slot() Slot gets it only for its own bit.
 	Step(w *Wave, s *Site)
-	// Access comes before each memory instruction, after Step. The list may be empty, but then an untraced
-	// wave's scalar instruction is left out.
+	// Access comes before each memory instruction, after Step. The list may be empty. An untraced wave's
+	// instruction that reaches nothing is left out if it is scalar, or if the wave has nothing Pending.
 	Access(w *Wave, s *Site, list []*access.Access)
-	// Wait comes with each s_waitcnt.
+	// Wait comes with each s_waitcnt of a wave that has something Pending.
 	Wait(w *Wave, s *Site, counts isa.WaitCounts)
 	// Barrier comes when the workgroup's barrier opens. It gets the waves that wait there.
 	Barrier(waiting []*Wave)
@@ -59,6 +59,8 @@ const (
 	OnStep
 	OnAccess
 	OnWait
+	OnBarrier
+	OnEndWorkgroup
 )
 
 // Launch is one run of a kernel.
@@ -90,6 +92,8 @@ type Wave struct {
 	Last *Site
 	// Traced has the bit of each check that wants Step. It starts as zero.
 	Traced uint8
+	// Pending has a bit for each counter that a vector or LDS instruction has raised since a wait for zero.
+	Pending uint8
 	// Awaiting may be set during Access. It is called once the instruction has run, unless that faults.
 	Awaiting interface{ Accessed() }
 	// Armed has the bit of each check that wants Step at its Guarded sites. It starts as zero.

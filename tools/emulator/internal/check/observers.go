@@ -20,16 +20,16 @@ func (Idle) Close()                                {}
 
 // Observers is those of one core, by what they want.
 type Observers struct {
-	All, Enter, Step, Access, Wait []Observer
+	All, Enter, Step, Access, Wait, Barrier, EndWorkgroup []Observer
 }
 
 // Reset replaces the observers by new ones.
 func (o *Observers) Reset(watches []Watch) {
-	*o = Observers{o.All[:0], o.Enter[:0], o.Step[:0], o.Access[:0], o.Wait[:0]}
+	*o = Observers{o.All[:0], o.Enter[:0], o.Step[:0], o.Access[:0], o.Wait[:0], o.Barrier[:0], o.EndWorkgroup[:0]}
 	for _, watch := range watches {
 		observer, wanted := watch.Observer()
 		o.All = append(o.All, observer)
-		for bit, list := range [...]*[]Observer{&o.Enter, &o.Step, &o.Access, &o.Wait} {
+		for bit, list := range [...]*[]Observer{&o.Enter, &o.Step, &o.Access, &o.Wait, &o.Barrier, &o.EndWorkgroup} {
 			if wanted>>bit&1 != 0 {
 				*list = append(*list, observer)
 			}

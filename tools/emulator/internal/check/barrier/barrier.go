@@ -72,5 +72,5 @@ func (*Check) End() {}
 
 // Observer wants only the steps that Prepare marks.
 func (c *Check) Observer() (check.Observer, check.Events) {
-	return c.idle.Get().(*observer), check.OnStep
+	return c.idle.Get().(*observer), check.OnStep | check.OnBarrier
 }

@@ -64,7 +64,7 @@ var idleObservers = sync.Pool{New: func() any { return &observer{turns: map[uint
 func (w *watch) Observer() (check.Observer, check.Events) {
 	o := idleObservers.Get().(*observer)
 	o.watch, o.pages = w, footprint.Cursor{Footprint: w.footprint}
-	return o, check.OnAccess | check.OnWait
+	return o, check.OnAccess | check.OnWait | check.OnBarrier
 }
 
 func (w *watch) End() {

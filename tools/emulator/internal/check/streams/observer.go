@@ -35,8 +35,11 @@ type watch struct {
 	op *op
 }
 
-func (w *watch) Observer() (check.Observer, check.Events) { return &observer{watch: w}, check.OnAccess }
-func (w *watch) End()                                     {}
+func (w *watch) Observer() (check.Observer, check.Events) {
+	return &observer{watch: w}, check.OnAccess | check.OnEndWorkgroup
+}
+
+func (w *watch) End() {}
 
 // observer tells when a kernel waits for a flag, and keeps the old values of what may be flags for the host.
 type observer struct {

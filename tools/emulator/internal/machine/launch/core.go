@@ -113,7 +113,7 @@ func (c *core) startWaves() []*slot {
 	for i, s := range c.slots[:count] {
 		c.kernel.start(&s.Wave.Wave, c.workgroup.ID, i)
 		s.Memory, s.LDS, s.SRAMECC, s.status, s.opening = c.memory, lds, c.Device.SRAMECC, running, 0
-		s.Group, s.Index, s.Traced, s.Armed, s.Awaiting, s.Calls = &c.workgroup, i, 0, 0, nil, s.Calls[:0]
+		s.Group, s.Index, s.Traced, s.Armed, s.Pending, s.Awaiting, s.Calls = &c.workgroup, i, 0, 0, 0, nil, s.Calls[:0]
 		c.workgroup.Waves = append(c.workgroup.Waves, &s.Wave)
 	}
 	for _, o := range c.observers.All {
@@ -140,7 +140,7 @@ func (c *core) runWorkgroup() {
 		}
 		c.resume()
 		if count[ended] == len(slots) {
-			for _, o := range c.observers.All {
+			for _, o := range c.observers.EndWorkgroup {
 				o.EndWorkgroup()
 			}
 			return
@@ -159,7 +159,7 @@ func (c *core) openBarrier(slots []*slot) {
 			s.status, c.waitingWaves = running, append(c.waitingWaves, &s.Wave)
 		}
 	}
-	for _, o := range c.observers.All {
+	for _, o := range c.observers.Barrier {
 		o.Barrier(c.waitingWaves)
 	}
 }

@@ -26,14 +26,34 @@ type interest struct{ marked, guarded uint8 }
 // of returns the bits of the checks that want a step of the wave.
 func (i interest) of(w *check.Wave) uint8 { return i.marked | w.Traced | i.guarded&w.Armed }
 
+// The bits of Wave.Pending.
+const (
+	vectorCounter = 1 << iota
+	ldsCounter
+)
+
 type observedStep struct {
 	action
 	interest
-	kind     kind
-	isScalar bool
-	site     *check.Site
-	locate   memory.Locator
-	counts   isa.WaitCounts
+	kind kind
+	// counters is those that a memory instruction raises, or that a wait empties.
+	counters uint8
+	// base is the address register of a scalar instruction.
+	base   isa.Code
+	counts isa.WaitCounts
+	site   *check.Site
+	locate memory.Locator
+}
+
+func countersOf(in *isa.Inst) (counters uint8) {
+	waits := in.Name == "s_waitcnt"
+	if in.Family > isa.DS || waits && in.WaitCounts().VM == 0 {
+		counters |= vectorCounter
+	}
+	if in.Family == isa.DS || in.Family == isa.FLAT || waits && in.WaitCounts().LGKM == 0 {
+		counters |= ldsCounter
+	}
+	return counters
 }
 
 // stepper is an observer that wants Step, and the bits for which it does.
@@ -51,7 +71,7 @@ func (c *Code) prepare(b *block) *block {
 	o.Code, o.Sites, o.steps, o.events = c, make([]*check.Site, len(sites)), make([]observedStep, len(sites)), check.OnEnter
 	for i, s := range b.steps {
 		sites[i].Inst, sites[i].PC, o.Sites[i] = s.inst, s.pc-c.base, &sites[i]
-		o.steps[i] = observedStep{action: s.action, site: &sites[i], kind: s.kind, isScalar: s.inst.Family == isa.SMEM}
+		o.steps[i] = observedStep{action: s.action, site: &sites[i], kind: s.kind, counters: countersOf(s.inst), base: s.inst.Base.Code}
 		switch s.kind {
 		case memoryAccess:
 			o.steps[i].locate = memory.BindLocator(s.inst)
@@ -97,7 +117,11 @@ func (c *core) startObserving() {
 
 // observes tells whether any observer may want to hear of a wave's run of a block.
 func (c *core) observes(w *check.Wave, b *observedBlock) bool {
-	return uint8(b.events&c.wanted)|b.of(w) != 0
+	events := b.events & c.wanted
+	if w.Pending == 0 {
+		events &^= check.OnWait
+	}
+	return uint8(events)|b.of(w) != 0
 }
 
 // runObserved runs a block and tells the observers.
@@ -123,11 +147,19 @@ func (c *core) runObserved(w *check.Wave, b *block) {
 		case plain:
 			next.run(&w.Wave)
 		case memoryAccess:
-			c.observeAccess(w, next)
+			if c.isIdle(w, next) {
+				next.run(&w.Wave)
+			} else {
+				c.observeAccess(w, next)
+			}
 		case wait:
+			if w.Pending == 0 {
+				continue
+			}
 			for _, o := range c.observers.Wait {
 				o.Wait(w, next.site, next.counts)
 			}
+			w.Pending &^= next.counters
 		}
 	}
 }
@@ -151,12 +183,24 @@ func (c *core) observeStep(w *check.Wave, next *observedStep) {
 	}
 }
 
+// isIdle holds for a load of the kernel's arguments, and for an instruction with no lane that no wait will count.
+func (c *core) isIdle(w *check.Wave, next *observedStep) bool {
+	if w.Traced != 0 || next.locate == nil {
+		return false
+	}
+	if next.counters == 0 {
+		return w.Pair(next.base) == c.Kernarg
+	}
+	return w.Pending == 0 && w.Exec() == 0
+}
+
 func (c *core) observeAccess(w *check.Wave, next *observedStep) {
+	isScalar := next.counters == 0
 	c.accesses.Reset()
-	if next.locate != nil && len(c.observers.Access) > 0 && (next.isScalar || w.Exec() != 0) {
+	if w.Pending |= next.counters; next.locate != nil && len(c.observers.Access) > 0 && (isScalar || w.Exec() != 0) {
 		next.locate(&w.Wave, &c.accesses)
 	}
-	if !next.isScalar || len(c.accesses.All) > 0 || w.Traced != 0 {
+	if !isScalar || len(c.accesses.All) > 0 || w.Traced != 0 {
 		for _, o := range c.observers.Access {
 			o.Access(w, next.site, c.accesses.All)
 		}
