@@ -71,8 +71,8 @@ void PrepareAppend(Plan& plan, bool interleaved, Attention& a, Append& append) {
   if (request.seqlen_q == 0 && append.k_new.length == 0) return;
   append.selection = plan.Select(request);
   if (append.rotary_dim == 0) return;
-  // CK rotates the queries in place, so it gets a copy. It reads whole rows of its tiles, which must
-  // not reach into a row that another wave is writing.
+  // CK rotates the queries in place, so it gets a copy. It reads whole rows of its tiles, which
+  // must not reach into a row that another wave is writing.
   const int tile_width = append.selection.instances[0]->head_dim;
   append.q = a.q = plan.ReserveRows("the rotated q", a.q, a.longest_q, tile_width);
 }

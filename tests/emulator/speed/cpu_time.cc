@@ -89,6 +89,6 @@ void CompareCpuTimes(const char* name, const std::function<void()>& emulated,
     emulated_time = std::min(emulated_time, TimeRound(emulated));
     native_time = std::min(native_time, TimeRound(native));
   }
-  std::printf("%-10s emulated %8.2f ms, native %6.2f ms, ratio %.3g, server's peak %.0f MiB\n", name, emulated_time,
-              native_time, emulated_time / native_time, PeakMebibytes());
+  std::printf("%-10s emulated %8.2f ms, native %6.2f ms, ratio %.3g, server's peak %.0f MiB\n",
+              name, emulated_time, native_time, emulated_time / native_time, PeakMebibytes());
 }

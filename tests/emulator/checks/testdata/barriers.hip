@@ -158,7 +158,8 @@ __global__ void Talks(int* out, unsigned limit) {
 int* Ints() { return Zeros<int>(2 * kGroups * kThreads); }
 
 template <class... Arguments>
-std::function<void()> Run(void (*kernel)(int*, Arguments...), int threads, int first, int second = 0) {
+std::function<void()> Run(void (*kernel)(int*, Arguments...), int threads, int first,
+                          int second = 0) {
   return [=] {
     if constexpr (sizeof...(Arguments) == 1) {
       kernel<<<kGroups, threads>>>(Ints(), first);

@@ -1,5 +1,5 @@
-// Correct programs, each with numbered barriers, atomics, fences and waits that it cannot do without.
-// "Scan 0" is whole, and "Scan 2" lacks its second. With no argument, it lists them all.
+// Correct programs, each with numbered barriers, atomics, fences and waits that it cannot do
+// without. "Scan 0" is whole, and "Scan 2" lacks its second. With no argument, it lists them all.
 // Some loops stay rolled, since their steps within one wave would have waits that do not matter.
 #include <numeric>
 #include <random>
@@ -14,7 +14,8 @@ constexpr int kThreads = 256, kGroups = 4, kItems = kThreads * kGroups, kTile = 
   if (kWithout != number) __syncthreads()
 #define FENCE(number) \
   if (kWithout != number) __threadfence()
-#define ADD(number, place, value) (kWithout != number ? atomicAdd(place, value) : PlainAdd(place, value))
+#define ADD(number, place, value) \
+  (kWithout != number ? atomicAdd(place, value) : PlainAdd(place, value))
 #define WAIT(number, call) \
   if (kWithout != number) CHECK_HIP(call)
 
@@ -123,7 +124,8 @@ __global__ void Softmax(const int* in, int* out) {
   __shared__ float of_wave[kThreads / 32];
   const int waves = kThreads / warpSize;
   float largest = in[Item()];
-  for (int step = warpSize / 2; step > 0; step /= 2) largest = fmaxf(largest, __shfl_xor(largest, step));
+  for (int step = warpSize / 2; step > 0; step /= 2)
+    largest = fmaxf(largest, __shfl_xor(largest, step));
   if (threadIdx.x % warpSize == 0) of_wave[threadIdx.x / warpSize] = largest;
   BARRIER(1);
   for (int i = 0; i < waves; ++i) largest = fmaxf(largest, of_wave[i]);
@@ -143,7 +145,8 @@ __global__ void Smooth(const int* in, int* out) {
   row[threadIdx.x] = in[Item()];
   for (int i = 0; i < 2; ++i) {
     BARRIER(1);
-    const int sum = row[(threadIdx.x + 1) % kThreads] + row[(threadIdx.x + kThreads - 1) % kThreads];
+    const int sum =
+        row[(threadIdx.x + 1) % kThreads] + row[(threadIdx.x + kThreads - 1) % kThreads];
     BARRIER(2);
     row[threadIdx.x] = sum / 2;
   }
@@ -168,7 +171,8 @@ __global__ void LookBack(const int* in, int* out) {
   if (threadIdx.x == 0) {
     int sum = 0;
     if (blockIdx.x > 0) {
-      while (kWithout != 1 && atomicAdd(ready + blockIdx.x - 1, 0) == 0) __builtin_amdgcn_s_sleep(1);
+      while (kWithout != 1 && atomicAdd(ready + blockIdx.x - 1, 0) == 0)
+        __builtin_amdgcn_s_sleep(1);
       asm volatile("" ::: "memory");
       sum = sums[blockIdx.x - 1];
     }
@@ -190,7 +194,8 @@ void Pipeline(int* in, int* out) {
   hipStream_t copies, kernels;
   hipEvent_t copied, computed;
   CHECK_HIP(hipHostMalloc(&host, 2 * kItems * sizeof(int)));
-  for (hipStream_t* stream : {&copies, &kernels}) CHECK_HIP(hipStreamCreateWithFlags(stream, hipStreamNonBlocking));
+  for (hipStream_t* stream : {&copies, &kernels})
+    CHECK_HIP(hipStreamCreateWithFlags(stream, hipStreamNonBlocking));
   for (hipEvent_t* event : {&copied, &computed}) CHECK_HIP(hipEventCreate(event));
   WAIT(1, hipDeviceSynchronize());  // for the zeros in `out`
   int total = 0;
@@ -220,14 +225,19 @@ void RunOnSeededData(const std::function<void(int*, int*)>& run) {
 }
 
 template <int... kWithout, class Run>
-void AddMutants(Cases& cases, const std::string& name, std::integer_sequence<int, kWithout...>, Run run) {
-  ((cases[name + " " + std::to_string(kWithout)] = [=] {
-     RunOnSeededData([=](int* in, int* out) { run(std::integral_constant<int, kWithout>{}, in, out); });
-   }), ...);
+void AddMutants(Cases& cases, const std::string& name, std::integer_sequence<int, kWithout...>,
+                Run run) {
+  ((cases[name + " " + std::to_string(kWithout)] =
+        [=] {
+          RunOnSeededData(
+              [=](int* in, int* out) { run(std::integral_constant<int, kWithout>{}, in, out); });
+        }),
+   ...);
 }
 
-#define MUTANTS(name, count, ...) \
-  AddMutants(cases, #name, std::make_integer_sequence<int, count + 1>{}, [](auto without, int* in, int* out) { name<without()> __VA_ARGS__(in, out); })
+#define MUTANTS(name, count, ...)                                        \
+  AddMutants(cases, #name, std::make_integer_sequence<int, count + 1>{}, \
+             [](auto without, int* in, int* out) { name<without()> __VA_ARGS__(in, out); })
 #define KERNEL(name, count) MUTANTS(name, count, <<<kGroups, kThreads>>>)
 
 int main(int argc, char** argv) {
