@@ -85,6 +85,7 @@ func (s *Storage) writtenUpTo(start, end uint64) uint64 {
 func (s *Storage) advance() uint64 {
 	start := s.certain.Load()
 	if s.writtenUpTo(start, min(start+line, s.size)) > start {
+		s.bitsOf(0) // its first call takes the lock
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		start = s.certain.Load()

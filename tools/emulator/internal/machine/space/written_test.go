@@ -81,3 +81,12 @@ func TestAKernelMayStoreThePoisonsValue(t *testing.T) {
 	region.Mark(2*line, 4, 0)
 	assert.EqualValues(t, 0b0011, region.Unwritten(line-2, 4))
 }
+
+func TestSharedMemoryThatTheHostHasPartlyWritten(t *testing.T) {
+	data := make([]byte, 3*line)
+	region := &Region{Size: 3 * line, Storage: Wrap(data)}
+	region.Storage.PoisonShared(region.Size)
+	data[0] = 0
+	assert.True(t, region.SurelyWritten(0, 4))
+	assert.False(t, region.SurelyWritten(line, 4))
+}
