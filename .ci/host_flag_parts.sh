@@ -19,6 +19,8 @@ covers_host_code() {
       grep -qx "SF:$folder/half.cu" "bazel-testlogs/$folder/${test}_test/coverage.dat" &&
       grep -qE "^file:.*plain.cc|\"file\": \"$folder/plain.cc" "bazel-testlogs/$folder/${test}_test/coverage.dat" || return
   done
+  # The kernel's one line.
+  grep -A3 -x "SF:$folder/instrumented.hip" "bazel-testlogs/$folder/instrumented_test/coverage.dat" | grep -qx 'DA:8,1'
 }
 
 runs_on_emulator() {
