@@ -14,7 +14,7 @@ import (
 
 // Check lives as long as the program. Any goroutine may call it.
 type Check interface {
-	// Prepare may leave notes in a block and its sites, before any wave runs it.
+	// Prepare may leave notes in a block's sites, before any wave runs it.
 	Prepare(b *Block)
 	// Start returns nil for a launch that it does not watch.
 	Start(l *Launch) Watch
@@ -31,8 +31,6 @@ type Watch interface {
 // Observer sees what one core does. A core runs one workgroup at a time, and its waves in turns.
 type Observer interface {
 	StartWorkgroup(g *Workgroup)
-	// Enter comes before a wave runs a block.
-	Enter(w *Wave, b *Block)
 	// Step comes before each instruction of a wave whose Traced is not zero, and at sites that are
 	// Marked or Guarded. An observer with the method Slot() Slot gets it only for its own bit.
 	Step(w *Wave, s *Site)
@@ -55,8 +53,7 @@ type Events uint8
 
 // The bits.
 const (
-	OnEnter Events = 1 << iota
-	OnStep
+	OnStep Events = 1 << iota
 	OnAccess
 	OnWait
 	OnBarrier

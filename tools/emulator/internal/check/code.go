@@ -44,5 +44,4 @@ type Site struct {
 type Block struct {
 	Code  Code
 	Sites []*Site
-	Notes [slots]any
 }

@@ -9,7 +9,6 @@ import (
 type Idle struct{}
 
 func (Idle) StartWorkgroup(*Workgroup)             {}
-func (Idle) Enter(*Wave, *Block)                   {}
 func (Idle) Step(*Wave, *Site)                     {}
 func (Idle) Access(*Wave, *Site, []*access.Access) {}
 func (Idle) Wait(*Wave, *Site, isa.WaitCounts)     {}
@@ -20,16 +19,16 @@ func (Idle) Close()                                {}
 
 // Observers is those of one core, by what they want.
 type Observers struct {
-	All, Enter, Step, Access, Wait, Barrier, EndWorkgroup []Observer
+	All, Step, Access, Wait, Barrier, EndWorkgroup []Observer
 }
 
 // Reset replaces the observers by new ones.
 func (o *Observers) Reset(watches []Watch) {
-	*o = Observers{o.All[:0], o.Enter[:0], o.Step[:0], o.Access[:0], o.Wait[:0], o.Barrier[:0], o.EndWorkgroup[:0]}
+	*o = Observers{o.All[:0], o.Step[:0], o.Access[:0], o.Wait[:0], o.Barrier[:0], o.EndWorkgroup[:0]}
 	for _, watch := range watches {
 		observer, wanted := watch.Observer()
 		o.All = append(o.All, observer)
-		for bit, list := range [...]*[]Observer{&o.Enter, &o.Step, &o.Access, &o.Wait, &o.Barrier, &o.EndWorkgroup} {
+		for bit, list := range [...]*[]Observer{&o.Step, &o.Access, &o.Wait, &o.Barrier, &o.EndWorkgroup} {
 			if wanted>>bit&1 != 0 {
 				*list = append(*list, observer)
 			}

@@ -36,7 +36,7 @@ func following(code check.Code, pc uint64, count int) (all []located) {
 }
 
 func (in located) target() (pc uint64, branches bool) {
-	return in.pc + 4 + 4*uint64(int16(in.Imm)), in.Name == "s_branch" || strings.HasPrefix(in.Name, "s_cbranch")
+	return in.BranchTarget(in.pc), in.Name == "s_branch" || strings.HasPrefix(in.Name, "s_cbranch")
 }
 
 // loopAround returns the loop that the first instruction is in, unless that is longer than a limit.

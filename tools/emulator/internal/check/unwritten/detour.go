@@ -45,8 +45,8 @@ func detourAfter(code check.Code, start *check.Site) *detour {
 					inner[result.Code] = !outer
 				}
 			}
-			pc += uint64(in.Size)
-			switch target := pc + uint64(4*int64(int16(in.Imm))); {
+			target := in.BranchTarget(pc)
+			switch pc += uint64(in.Size); {
 			case in.Name == "s_branch":
 				pc = target
 			case strings.HasPrefix(in.Name, "s_cbranch_") && !follow(target, inner):

@@ -68,7 +68,7 @@ func (c *Code) prepare(b *block) *block {
 		return b
 	}
 	o, sites := &b.observed, make([]check.Site, len(b.steps))
-	o.Code, o.Sites, o.steps, o.events = c, make([]*check.Site, len(sites)), make([]observedStep, len(sites)), check.OnEnter
+	o.Code, o.Sites, o.steps = c, make([]*check.Site, len(sites)), make([]observedStep, len(sites))
 	for i, s := range b.steps {
 		sites[i].Inst, sites[i].PC, o.Sites[i] = s.inst, s.pc-c.base, &sites[i]
 		o.steps[i] = observedStep{action: s.action, site: &sites[i], kind: s.kind, counters: countersOf(s.inst), base: s.inst.Base.Code}
@@ -110,7 +110,6 @@ func (c *core) startObserving() {
 			c.wanted |= event
 		}
 	}
-	want(check.OnEnter, o.Enter)
 	want(check.OnAccess, o.Access)
 	want(check.OnWait, o.Wait)
 }
@@ -125,18 +124,7 @@ func (c *core) observes(w *check.Wave, b *observedBlock) bool {
 }
 
 // runObserved runs a block and tells the observers.
-func (c *core) runObserved(w *check.Wave, b *block) {
-	if c.wanted&check.OnEnter != 0 {
-		c.pc = b.observed.steps[0].pc
-		for _, o := range c.observers.Enter {
-			o.Enter(w, &b.observed.Block)
-		}
-		if uint8(b.observed.events&c.wanted&^check.OnEnter)|b.observed.of(w) == 0 {
-			c.runUnobserved(&w.Wave, b.work)
-			return
-		}
-	}
-	steps := b.observed.steps
+func (c *core) runObserved(w *check.Wave, steps []observedStep) {
 	for i := range steps {
 		next := &steps[i]
 		c.pc = next.pc

@@ -24,7 +24,7 @@ func (c *core) takeTurn(s *slot) status {
 			s.mayPoll = true
 		}
 		if s.Last = b.observed.last; c.observes(&s.Wave, &b.observed) {
-			c.runObserved(&s.Wave, b)
+			c.runObserved(&s.Wave, b.observed.steps)
 		} else {
 			c.runUnobserved(&s.Wave.Wave, b.work)
 		}
