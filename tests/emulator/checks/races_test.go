@@ -30,6 +30,8 @@ func TestRacesInDeviceMemory(t *testing.T) {
 		bug{"no fence", "memory_race", `LastGroupSums<false>.*__threadfence`},
 		bug{"relaxed flag", "memory_race", `Relay`},
 		bug{"no release", "memory_race", `Relay`},
+		bug{"beside malloc", "memory_race", `Allocate<true>`},
+		bug{"beside printf", "memory_race", `Print<true>`},
 		bug{"one grid barrier", "memory_race", `Rotate`},
 	)
 }

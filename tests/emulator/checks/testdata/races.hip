@@ -229,6 +229,26 @@ __global__ void FencedPoll(int* data, int* done) {
   if (threadIdx.x == 0) atomicAdd(done + blockIdx.y, 1);
 }
 
+// The blocks go from one workgroup to another. With kShare, they also add to the same sums.
+template <bool kShare>
+__global__ void Allocate(int* data, int rounds, size_t size) {
+  for (int i = 0; i < rounds; ++i) {
+    data[kShare ? threadIdx.x : Item()] += 1;
+    int* block = static_cast<int*>(malloc(size << i % 2));
+    for (int j = 0; j <= i; ++j) block[j % 4] = Item() + j;
+    asm volatile("" ::"v"(block) : "memory");
+    data[kGroups * kThreads + Item()] = block[0];
+    free(block);
+  }
+}
+
+template <bool kShare>
+__global__ void Print(int* data) {
+  for (int i = 0; i < 8; ++i) printf("%s", "");
+  data[kShare ? threadIdx.x : Item()] += 1;
+  printf("%s", "");
+}
+
 int* Ints() { return Zeros<int>(2 * kGroups * kThreads); }
 
 void RunRotate(int second_barrier) {
@@ -289,6 +309,10 @@ int main(int argc, char** argv) {
           {"no release",
            [] { Relay<__ATOMIC_RELAXED, __ATOMIC_ACQUIRE><<<2, kThreads>>>(Ints(), Ints()); }},
           {"ok relay", [] { Relay<__ATOMIC_RELEASE, __ATOMIC_ACQUIRE> MANY(Ints(), Ints()); }},
+          {"ok malloc", [] { Allocate<false><<<kGroups, 70>>>(Ints(), 4, 2000); }},
+          {"beside malloc", [] { Allocate<true><<<kGroups, 1>>>(Ints(), 1, 16); }},
+          {"ok printf", [] { Print<false> MANY(Ints()); }},
+          {"beside printf", [] { Print<true><<<2, 1>>>(Ints()); }},
           {"one grid barrier", [] { RunRotate(0); }},
           {"ok grid barriers", [] { RunRotate(1); }},
       });

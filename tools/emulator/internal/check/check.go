@@ -8,6 +8,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/access"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/space"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
@@ -69,7 +70,9 @@ type Launch struct {
 	Workgroups [3]uint32
 	// Queue and Number are the address of its queue and the number of its packet there.
 	Queue, Number uint64
-	HostStack     []uint64
+	// Heap has the records of the kernel's malloc, and Hostcalls its requests to the host, as for printf. Each may be nil.
+	Heap, Hostcalls *space.Region
+	HostStack       []uint64
 }
 
 // Workgroup is the one that a core runs.

@@ -56,7 +56,13 @@ func (d *Driver) load(e *executable, a agent, code []byte) (message, error) {
 			if k.DynamicStack {
 				r.DynamicStack = 1
 			}
-			d.Kernels.Store(symbol.Value, &queue.Kernel{Kernel: report.Kernel{Name: k.Name, Object: e.module.Code.Object()}, Code: e.module.Code})
+			kernel := &queue.Kernel{Kernel: report.Kernel{Name: k.Name, Object: e.module.Code.Object()}, Code: e.module.Code, Hidden: map[string]uint32{}}
+			for _, argument := range k.Arguments {
+				if kind, hidden := strings.CutPrefix(argument.Kind, "hidden_"); hidden {
+					kernel.Hidden[kind] = argument.Offset
+				}
+			}
+			d.Kernels.Store(symbol.Value, kernel)
 		}
 	}
 	reply, err := encoded(records)

@@ -30,6 +30,7 @@ type purpose struct {
 	seeds       bool
 	swaps       bool // an exchange, with or without a comparison
 	compares    bool
+	clears      bool // a bitwise and
 	adds        bool // with an operand of zero, it changes nothing
 	fractions   bool // an update of floating-point numbers is never a flag
 }
@@ -52,7 +53,7 @@ func purposeOf(code check.Code, s *check.Site) *purpose {
 	in := s.Inst
 	p := &purpose{
 		vector: in.Family > isa.DS, lds: in.Family == isa.DS || in.Family == isa.FLAT,
-		swaps: containsAny(in.Name, "swap", "cmpst", "wrxchg"), compares: isCompare(in),
+		swaps: containsAny(in.Name, "swap", "cmpst", "wrxchg"), compares: isCompare(in), clears: containsAny(in.Name, "_and"),
 		adds: containsAny(in.Name, "_add", "_or", "_sub"), fractions: containsAny(in.Name, "_f16", "_bf16", "_f32", "_f64"),
 	}
 	if in.GPU.ScopedCaches {

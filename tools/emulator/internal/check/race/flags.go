@@ -45,7 +45,7 @@ func (o *observer) mayReleaseMany(v *visit) bool {
 	if v.access.Space == access.LDS {
 		return v.purpose.swaps
 	}
-	return t.fenced != nil || t.lastWrite > t.released.tick && t.lastWrite <= v.Tick-uint32(v.Pending)
+	return t.fenced != nil || o.mayFree(v) || t.lastWrite > t.released.tick && t.lastWrite <= v.Tick-uint32(v.Pending)
 }
 
 // takesTurns tells whether the access could be part of a barrier that counts arrivals.

@@ -83,14 +83,14 @@ func (o *observer) Access(w *check.Wave, s *check.Site, list []*access.Access) {
 	case len(list) == 0:
 		o.fence(w, t, p)
 		return
-	case p.plainLDS && o.deferInLDS(w, s, t, list), p.plainDevice && len(list) == 1 && o.recordRow(w, s, t, list[0]):
+	case p.plainLDS && o.deferInLDS(w, s, t, list), p.plainDevice && len(list) == 1 && !o.isExempt(t, p, list[0]) && o.recordRow(w, s, t, list[0]):
 		return
 	case list[0].Kind != access.Load || p.coherent || p.polls:
 		w.Awaiting = o
 		o.hold(list) // what a wave changes or acquires must not change between the check and the instruction
 	}
 	for _, a := range list {
-		if a.Space == access.Scratch || a.Space == access.Device && o.footprint == nil {
+		if a.Space == access.Scratch || a.Space == access.Device && o.footprint == nil || o.isExempt(t, p, a) {
 			continue
 		}
 		v := &o.visit

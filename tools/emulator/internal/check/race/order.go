@@ -67,6 +67,7 @@ type thread struct {
 	acquired      *footprint.Release
 	acquiredStore footprint.Accessor
 	gridBarriers  uint64
+	allocates     bool // it has called malloc or free
 
 	reach reach
 }
@@ -74,7 +75,7 @@ type thread struct {
 func (t *thread) reset() {
 	t.tick, t.lastWrite, t.fenced, t.known, t.epoch, t.search, t.busy, t.gridBarriers = 0, 0, nil, nil, nil, nil, true, 0
 	t.vector.issued, t.vector.complete, t.lds.issued, t.lds.complete = 0, 0, 0, 0
-	t.fencing, t.acquired, t.acquiredStore.Tick, t.reach = nil, nil, 0, reach{}
+	t.fencing, t.acquired, t.acquiredStore.Tick, t.reach, t.allocates = nil, nil, 0, reach{}, false
 }
 
 func (t *thread) settleFence() {
@@ -92,7 +93,7 @@ func (t *thread) learn(known *footprint.Known) {
 func (t *thread) acquire(r *footprint.Release) {
 	if r != t.acquired {
 		t.acquired = r
-		t.learn(&footprint.Known{Release: r, Rest: t.known})
+		t.learn(&footprint.Known{Release: r, Rest: t.known, Invalidated: t.allocates})
 	}
 }
 

@@ -29,21 +29,22 @@ type Device struct {
 
 // Launch is one run of a kernel.
 type Launch struct {
-	Device         *Device
-	Memory         *space.Space
-	Code           *Code
-	Kernel         *report.Kernel
-	OfRuntime      bool     // as in check.Launch
-	Descriptor     uint64   // address of the kernel's .kd symbol
-	Kernarg        uint64   // address of the arguments, hidden ones included
-	DispatchPacket uint64   // address of the HSA packet
-	Queue          uint64   // address of the packet's queue
-	Number         uint64   // of the packet in its queue
-	HostStack      []uint64 // of the call that has launched it
-	Workgroups     [3]uint32
-	WorkgroupSize  [3]uint32
-	Remainder      [3]uint32 // the size of each axis's last workgroup, or 0 if that is whole
-	LDS, Scratch   uint32    // bytes for a workgroup and for a lane, where more than the kernel's fixed sizes
+	Device          *Device
+	Memory          *space.Space
+	Code            *Code
+	Kernel          *report.Kernel
+	OfRuntime       bool     // as in check.Launch
+	Descriptor      uint64   // address of the kernel's .kd symbol
+	Kernarg         uint64   // address of the arguments, hidden ones included
+	DispatchPacket  uint64   // address of the HSA packet
+	Queue           uint64   // address of the packet's queue
+	Number          uint64   // of the packet in its queue
+	HostStack       []uint64 // of the call that has launched it
+	Workgroups      [3]uint32
+	WorkgroupSize   [3]uint32
+	Remainder       [3]uint32     // the size of each axis's last workgroup, or 0 if that is whole
+	LDS, Scratch    uint32        // bytes for a workgroup and for a lane, where more than the kernel's fixed sizes
+	Heap, Hostcalls *space.Region // as in check.Launch
 	// Budget is the instructions that each wave may run. With 0, time tells an endless kernel instead.
 	Budget uint64
 }
@@ -83,7 +84,7 @@ func Run(launch Launch) (Stats, error) {
 		g.Budget = Unlimited
 		defer g.watch()()
 	}
-	g.observed = check.Launch{Kernel: g.Kernel, GPU: g.Code.gpu, OfRuntime: g.OfRuntime, Workgroups: g.Workgroups, Queue: g.Queue, Number: g.Number, HostStack: g.HostStack}
+	g.observed = check.Launch{Kernel: g.Kernel, GPU: g.Code.gpu, OfRuntime: g.OfRuntime, Workgroups: g.Workgroups, Queue: g.Queue, Number: g.Number, Heap: g.Heap, Hostcalls: g.Hostcalls, HostStack: g.HostStack}
 	for _, each := range g.Code.checks {
 		if watch := each.Start(&g.observed); watch != nil {
 			g.watches = append(g.watches, watch)

@@ -35,6 +35,8 @@ type Engine struct {
 type Kernel struct {
 	report.Kernel
 	Code *launch.Code
+	// Hidden has the offset of each argument that the runtime fills, by its kind.
+	Hidden map[string]uint32
 }
 
 // Record returns memory that the program shares as a value of its type.

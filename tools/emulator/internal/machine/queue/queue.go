@@ -9,6 +9,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/heap"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/launch"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/signal"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/space"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/protocol"
 )
@@ -122,6 +123,7 @@ func (q *Queue) dispatch(p *dispatchPacket, index, address uint64) (err error) {
 		size := max(uint32(p.WorkgroupSize[axis]), 1)
 		l.WorkgroupSize[axis], l.Workgroups[axis], l.Remainder[axis] = size, uint32((uint64(items)+uint64(size)-1)/uint64(size)), items%size
 	}
+	l.Heap, l.Hostcalls = q.hiddenBuffer(kernel, p, "heap_v1"), q.hiddenBuffer(kernel, p, "hostcall_buffer")
 	name, ofRuntime := strings.CutPrefix(kernel.Name, runtimePrefix)
 	if ofRuntime {
 		l.Budget, l.OfRuntime = launch.Unlimited, true
@@ -135,4 +137,14 @@ func (q *Queue) dispatch(p *dispatchPacket, index, address uint64) (err error) {
 		q.Instructions.Add(stats.Instructions)
 	}
 	return err
+}
+
+// hiddenBuffer returns the allocation to which one of the runtime's own arguments points, or nil.
+func (q *Queue) hiddenBuffer(kernel *Kernel, p *dispatchPacket, kind string) *space.Region {
+	if offset, has := kernel.Hidden[kind]; has {
+		if pointer, found := q.Heap.Space.Bytes(p.Arguments+uint64(offset), 8); found {
+			return q.Heap.Space.Find(*Record[uint64](pointer), 1)
+		}
+	}
+	return nil
 }
