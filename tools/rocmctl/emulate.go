@@ -41,7 +41,7 @@ func newEmulateCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.SetInterspersed(false)
-	flags.StringVar(&options.arch, "arch", "", "gfx90a or gfx942 (default: the first that the program has code for)")
+	flags.StringVar(&options.arch, "arch", "", "the `GPU`, such as gfx90a or gfx1201, or \"each\" to run once on each that the program has code for (default: the first of those)")
 	flags.StringArrayVar(&options.checks, "checks", nil, "`CHANGES` to the checks, with commas: -KIND, +KIND, none or all")
 	flags.StringArrayVar(&options.suppressions, "suppress", nil, "let a known finding pass, as `KIND:KERNEL`; may be repeated")
 	flags.StringVar(&options.runtime, "runtime", "", "the HIP runtime's `VERSION`, one of "+strings.Join(emulation.Runtimes, ", ")+" (default: the SDK's, unless the program is linked with another)")

@@ -24,6 +24,7 @@ ENV_ATTRS = {
 
 DEVICE_ATTRS = CHECK_ATTRS | {
     "env_inherit": attr.string_list(doc = "Variables that a test takes from the caller."),
+    "on_each_arch": attr.bool(doc = "On the emulator, run once on each GPU that the program has code for, and not only on the first."),
     "_device": attr.label(default = "//rocm_toolchain:device"),
     "_device_launcher": attr.label(default = "//rules/private/hip:device_launcher", executable = True, cfg = "target"),
 }
@@ -75,6 +76,8 @@ def run_on_device(ctx, executable, runfiles, *, is_test, own_environment = None,
     """
     on_gpu = ctx.attr._device[BuildSettingInfo].value == "gpu"
     for_emulator = check_settings(ctx) + ("export RULES_ROCM_IS_TEST=1\n" if is_test else "")
+    if ctx.attr.on_each_arch:
+        for_emulator += 'export RULES_ROCM_EMULATOR_ARCH="${RULES_ROCM_EMULATOR_ARCH:-each}"\n'
     started = launch(ctx, ctx.label.name, ctx.attr._device_launcher, executable, runfiles, on_gpu = on_gpu, paths = paths, for_emulator = for_emulator)
     environment = (own_environment.environment if own_environment else {}) | expand_env(ctx)
     inherited = ctx.attr.env_inherit + (own_environment.inherited_environment if own_environment else []) + (_GPU_VARIABLES if on_gpu else [])

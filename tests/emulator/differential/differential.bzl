@@ -1,22 +1,32 @@
-"""Declares a differential suite for both emulated processors."""
+"""Declares a differential suite for each kind of emulated GPU."""
 
-load("//rules:defs.bzl", "hip_library", "hip_test")
+load("//rules:defs.bzl", "hip_test")
 
 visibility("private")
 
-ARCHS = ["gfx90a", "gfx942"]
+_QUICK_ARCHS = ["gfx90a", "gfx942", "gfx1100", "gfx1201"]
+
+_RDNA = ["gfx1100", "gfx1151", "gfx1201"]
+
+# name: (architectures, flags)
+_VARIANTS = {
+    "cdna": (["gfx908", "gfx90a", "gfx942", "gfx950"], []),
+    "halves": (_RDNA, ["-Xarch_device", "-Xclang=-target-feature", "-Xarch_device", "-Xclang=+real-true16"]),
+    "rdna": (_RDNA, []),
+    "wide": (_RDNA, ["-mwavefrontsize64"]),
+}
 
 # Both compilers must be held to one result: no fusing of their own, no excess precision, and overflow
 # that wraps. The sysroot's libgcc has no half-precision conversions, so the CPU uses its own.
 _COPTS = ["-ffp-contract=off", "-fwrapv", "-Xarch_host", "-fexcess-precision=16", "-Xarch_host", "-mf16c"]
 
 def differential_suite(name, src, copts = [], quick = True):
-    """Compiles a suite once, and declares its tests.
+    """Declares the tests of a suite.
 
-    `NAME_ARCH_test` runs one seed of inputs. The manual `NAME_ARCH_full_test` runs many.
+    `NAME_test` runs one seed of inputs. The manual `NAME_VARIANT_test` run many, on more GPUs.
 
     Args:
-      name: the suite's library.
+      name: the suite's name.
       src: its source.
       copts: more compiler flags.
       quick: whether to declare the test with one seed.
@@ -24,19 +34,9 @@ def differential_suite(name, src, copts = [], quick = True):
     Returns:
       The labels of the manual tests.
     """
-    hip_library(
-        name = name,
-        testonly = True,
-        srcs = [src],
-        archs = ARCHS,
-        copts = _COPTS + copts,
-        tags = ["manual"],
-        deps = [":harness"],
-        alwayslink = True,
-    )
-    for arch in ARCHS:
-        common = {"archs": ARCHS, "deps": [name], "env": {"RULES_ROCM_EMULATOR_ARCH": arch}}
-        if quick:
-            hip_test(name = "%s_%s_test" % (name, arch), size = "small", **common)
-        hip_test(name = "%s_%s_full_test" % (name, arch), args = ["16"], tags = ["manual"], **common)
-    return [":%s_%s_full_test" % (name, arch) for arch in ARCHS]
+    common = {"deps": [":harness"], "on_each_arch": True, "srcs": [src]}
+    if quick:
+        hip_test(name = name + "_test", archs = _QUICK_ARCHS, copts = _COPTS + copts, **common)
+    for variant, (archs, flags) in _VARIANTS.items():
+        hip_test(name = "%s_%s_test" % (name, variant), archs = archs, copts = _COPTS + copts + flags, args = ["4"], tags = ["manual"], **common)
+    return [":%s_%s_test" % (name, variant) for variant in _VARIANTS]

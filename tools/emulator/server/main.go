@@ -26,12 +26,17 @@ func supervise(command []string) error {
 	if len(command) == 0 {
 		return errors.New("name a command to run")
 	}
-	if asked("RULES_ROCM_CHECK_CODE") {
-		if err := driver.CheckCode(command[0]); err != nil {
-			return err
-		}
+	var gpus []string
+	var err error
+	if checksCode := asked("RULES_ROCM_CHECK_CODE"); os.Getenv("RULES_ROCM_EMULATOR_ARCH") == "each" {
+		gpus, err = driver.EachGPU(command[0])
+	} else if checksCode {
+		err = driver.CheckCode(command[0])
 	}
-	return supervisor.Run(command, asked("RULES_ROCM_IS_TEST"), func() { driver.CoverUnused(command[0]) })
+	if err != nil {
+		return err
+	}
+	return supervisor.Run(command, gpus, asked("RULES_ROCM_IS_TEST"), func() { driver.CoverUnused(command[0]) })
 }
 
 func main() {

@@ -38,7 +38,7 @@ type Observer interface {
 	// Access comes before each memory instruction, after Step. The list may be empty. An untraced wave's
 	// instruction that reaches nothing is left out if it is scalar, or if the wave has nothing Pending.
 	Access(w *Wave, s *Site, list []*access.Access)
-	// Wait comes with each s_waitcnt of a wave that has something Pending.
+	// Wait comes with each wait of a wave that has something Pending.
 	Wait(w *Wave, s *Site, counts isa.WaitCounts)
 	// Barrier comes when the workgroup's barrier opens. It gets the waves that wait there.
 	Barrier(waiting []*Wave)

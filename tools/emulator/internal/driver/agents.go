@@ -33,7 +33,7 @@ func newDevice(index int, target codeobject.Target, interrupt func()) *device {
 		d.GPU = *row
 	} else { // It is only listed, as an integrated GPU is beside a card.
 		d.GPU = *gpu.All[0]
-		d.Name, d.Product = target.Processor, "runs no kernels"
+		d.Name, d.Board.Product = target.Processor, "runs no kernels"
 	}
 	return d
 }
@@ -99,36 +99,36 @@ func (d *Driver) agentInfo(a agent, attribute uint64) any {
 		21: uint16(1),                                                                            // VERSION_MAJOR
 		22: uint16(1),                                                                            // VERSION_MINOR
 
-		0xA000: board.ChipID,                                                    // CHIP_ID
-		0xA001: board.CacheLine,                                                 // CACHELINE_SIZE
-		0xA002: board.ComputeUnits,                                              // COMPUTE_UNIT_COUNT
-		0xA003: board.ClockMHz,                                                  // MAX_CLOCK_FREQUENCY
-		0xA004: node,                                                            // DRIVER_NODE_ID
-		0xA006: node << 8,                                                       // BDFID
-		0xA007: board.MemoryBits,                                                // MEMORY_WIDTH
-		0xA008: board.MemoryMHz,                                                 // MEMORY_MAX_FREQUENCY
-		0xA009: text(64, "rules_rocm emulator (%s, %s)", dev.Name, dev.Product), // PRODUCT_NAME
-		0xA00A: board.WavesPerUnit,                                              // MAX_WAVES_PER_CU
-		0xA00B: board.SIMDsPerUnit,                                              // NUM_SIMDS_PER_CU
-		0xA00C: board.ShaderEngines,                                             // NUM_SHADER_ENGINES
-		0xA00D: uint32(1),                                                       // NUM_SHADER_ARRAYS_PER_SE
-		0xA00E: [2]uint64{},                                                     // HDP_FLUSH
-		0xA00F: uint32(0),                                                       // DOMAIN
-		0xA010: true,                                                            // COOPERATIVE_QUEUES
-		0xA011: text(21, "GPU-%016x", uint64(board.ChipID)<<48|uint64(node)),    // UUID
-		0xA012: board.Revision,                                                  // ASIC_REVISION
-		0xA013: false,                                                           // SVM_DIRECT_HOST_ACCESS
-		0xA014: board.ComputeUnits,                                              // COOPERATIVE_COMPUTE_UNIT_COUNT
-		0xA015: d.Heap.Available(dev.Index),                                     // MEMORY_AVAIL
-		0xA016: uint64(board.WallClockMHz) * 1e6,                                // TIMESTAMP_FREQUENCY
-		0xA10A: uint32(2),                                                       // NUM_SDMA_ENG
-		0xA10B: uint32(0),                                                       // NUM_SDMA_XGMI_ENG
-		0xA111: board.Dies,                                                      // NUM_XCC
-		0xA112: node,                                                            // DRIVER_UID
-		0xA113: cpu,                                                             // NEAREST_CPU
-		0xA114: [8]byte{},                                                       // MEMORY_PROPERTIES: not an APU
-		0xA116: uint64(board.Dies) << 32,                                        // SCRATCH_LIMIT_MAX
-		0xA117: uint64(board.Dies) << 32,                                        // SCRATCH_LIMIT_CURRENT
+		0xA000: board.ChipID,                                                      // CHIP_ID
+		0xA001: board.CacheLine,                                                   // CACHELINE_SIZE
+		0xA002: board.ComputeUnits,                                                // COMPUTE_UNIT_COUNT
+		0xA003: board.ClockMHz,                                                    // MAX_CLOCK_FREQUENCY
+		0xA004: node,                                                              // DRIVER_NODE_ID
+		0xA006: node << 8,                                                         // BDFID
+		0xA007: board.MemoryBits,                                                  // MEMORY_WIDTH
+		0xA008: board.MemoryMHz,                                                   // MEMORY_MAX_FREQUENCY
+		0xA009: text(64, "rules_rocm emulator (%s, %s)", dev.Name, board.Product), // PRODUCT_NAME
+		0xA00A: board.WavesPerUnit,                                                // MAX_WAVES_PER_CU
+		0xA00B: board.SIMDsPerUnit,                                                // NUM_SIMDS_PER_CU
+		0xA00C: board.ShaderEngines,                                               // NUM_SHADER_ENGINES
+		0xA00D: uint32(1),                                                         // NUM_SHADER_ARRAYS_PER_SE
+		0xA00E: [2]uint64{},                                                       // HDP_FLUSH
+		0xA00F: uint32(0),                                                         // DOMAIN
+		0xA010: true,                                                              // COOPERATIVE_QUEUES
+		0xA011: text(21, "GPU-%016x", uint64(board.ChipID)<<48|uint64(node)),      // UUID
+		0xA012: board.Revision,                                                    // ASIC_REVISION
+		0xA013: false,                                                             // SVM_DIRECT_HOST_ACCESS
+		0xA014: board.ComputeUnits,                                                // COOPERATIVE_COMPUTE_UNIT_COUNT
+		0xA015: d.Heap.Available(dev.Index),                                       // MEMORY_AVAIL
+		0xA016: uint64(board.WallClockMHz) * 1e6,                                  // TIMESTAMP_FREQUENCY
+		0xA10A: uint32(2),                                                         // NUM_SDMA_ENG
+		0xA10B: uint32(0),                                                         // NUM_SDMA_XGMI_ENG
+		0xA111: board.Dies,                                                        // NUM_XCC
+		0xA112: node,                                                              // DRIVER_UID
+		0xA113: cpu,                                                               // NEAREST_CPU
+		0xA114: [8]byte{},                                                         // MEMORY_PROPERTIES: not an APU
+		0xA116: uint64(board.Dies) << 32,                                          // SCRATCH_LIMIT_MAX
+		0xA117: uint64(board.Dies) << 32,                                          // SCRATCH_LIMIT_CURRENT
 	}[attribute]
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,14 +32,43 @@ func CheckCode(program string) error {
 	if built == nil || fits {
 		return nil
 	}
+	return notStarted(program, built, os.Getenv("RULES_ROCM_EMULATOR_ARCH"))
+}
+
+func notStarted(program string, built []string, chosen string) error {
 	emulated := "the emulator runs " + gpu.Names()
-	if chosen := os.Getenv("RULES_ROCM_EMULATOR_ARCH"); chosen != "" {
-		emulated += ", and RULES_ROCM_EMULATOR_ARCH asks for " + chosen
+	if chosen != "" {
+		emulated = "RULES_ROCM_EMULATOR_ARCH asks for " + chosen
 	}
-	slices.Sort(built)
 	return fmt.Errorf("%s was not started: it has code for %s, but %s. "+
 		"Add that to `archs` or to --@rules_rocm//rocm_toolchain:archs, or run it on a GPU with --@rules_rocm//rocm_toolchain:device=gpu",
-		filepath.Base(program), strings.Join(slices.Compact(built), ", "), emulated)
+		filepath.Base(program), strings.Join(built, ", "), emulated)
+}
+
+// EachGPU lists the emulated GPUs that a program has code for, or else the libraries that it is linked with.
+func EachGPU(program string) (emulated []string, err error) {
+	if found, err := exec.LookPath(program); err == nil {
+		program = found
+	}
+	built, _ := codeIn([]string{program}, nil)
+	if built == nil {
+		built, _ = codeIn(linkedLibraries(program), nil)
+	}
+	if built == nil {
+		return nil, fmt.Errorf("%s cannot run on each of its GPUs, since neither it nor a library that it is linked with names any. "+
+			"Set RULES_ROCM_EMULATOR_ARCH to one GPU", filepath.Base(program))
+	}
+	for _, target := range built {
+		if _, candidates, _ := candidatesFor(target); candidates != nil {
+			emulated = append(emulated, target)
+		} else {
+			explain(fmt.Errorf("%s is left out, since it is not emulated", target))
+		}
+	}
+	if emulated == nil {
+		return nil, notStarted(program, built, "")
+	}
+	return emulated, nil
 }
 
 var errFits = errors.New("the code fits")
@@ -56,7 +86,7 @@ func codeIn(files []string, devices []codeobject.Target) (built []string, fits b
 				return nil
 			}
 			// Whether generic code fits depends on the runtime.
-			if slices.ContainsFunc(devices, entry.Target.RunsOn) || entry.Target.Processor == "gfx9-4-generic" {
+			if slices.ContainsFunc(devices, entry.Target.RunsOn) || devices != nil && strings.HasSuffix(entry.Target.Processor, "-generic") {
 				return errFits
 			}
 			built = append(built, entry.Target.String())
@@ -67,7 +97,8 @@ func codeIn(files []string, devices []codeobject.Target) (built []string, fits b
 			return nil, true
 		}
 	}
-	return built, false
+	slices.Sort(built)
+	return slices.Compact(built), false
 }
 
 // linkedLibraries finds a program's libraries through run paths, as Bazel lays them out.

@@ -94,9 +94,13 @@ func candidatesFor(name string) (named codeobject.Target, candidates []codeobjec
 	}
 	for _, g := range gpu.All {
 		for _, modes := range [][2]codeobject.Mode{{"+", "-"}, {"+", "+"}, {"-", "-"}, {"-", "+"}} {
-			if (name == "" || named.Processor == g.Name) &&
+			if !g.HasXNACK {
+				modes = [2]codeobject.Mode{}
+			}
+			target := codeobject.Target{Processor: g.Name, SRAMECC: modes[0], XNACK: modes[1]}
+			if (name == "" || named.Processor == g.Name) && !slices.Contains(candidates, target) &&
 				(named.SRAMECC == "" || named.SRAMECC == modes[0]) && (named.XNACK == "" || named.XNACK == modes[1]) {
-				candidates = append(candidates, codeobject.Target{Processor: g.Name, SRAMECC: modes[0], XNACK: modes[1]})
+				candidates = append(candidates, target)
 			}
 		}
 	}

@@ -5,10 +5,6 @@ import "strings"
 // noBase in the scalar address field of a global or scratch instruction is written "off".
 const noBase Code = 0x7f
 
-func (e encoding) signed(first, count int) int32 {
-	return int32(e.bits(first, count)) << (32 - count) >> (32 - count)
-}
-
 func (in *Inst) decodeSMEM(e encoding) {
 	data := register(e.code(6, 7), in.form.dwords("dst"))
 	in.Base = register(2*e.code(0, 6), in.form.dwords("base"))
@@ -34,7 +30,9 @@ func (in *Inst) decodeSMEM(e encoding) {
 
 func (in *Inst) decodeDS(e encoding) {
 	file := vectorFile(e.flag(25))
-	in.Offset, in.GDS = int32(e.bits(0, 16)), e.flag(16)
+	if in.Offset, in.GDS = int32(e.bits(0, 16)), e.flag(16); in.GPU.IsRDNA() {
+		file, in.GDS = VGPR0, e.flag(17)
+	}
 	in.Address = register(VGPR0+e.code(32, 8), in.form.dwords("address"))
 	in.Data[0] = register(file+e.code(40, 8), in.form.dwords("data0"))
 	in.Data[1] = register(file+e.code(48, 8), in.form.dwords("data1"))
@@ -61,9 +59,16 @@ func (in *Inst) decodeMUBUF(e encoding) {
 		return // it acts on a cache
 	}
 	in.Offset, in.OffEn, in.IdxEn, in.LDS = int32(e.bits(0, 12)), e.flag(12), e.flag(13), e.flag(16)
-	in.Address = register(VGPR0+e.code(32, 8), uint8(e.bits(12, 1)+e.bits(13, 1)))
-	in.Base = register(4*e.code(48, 5), 4)
-	in.ScalarOffset = register(e.code(56, 8), 1)
+	in.setBufferOperands(data, e.code(32, 8), 4*e.code(48, 5), e.code(56, 8))
+}
+
+func (in *Inst) setBufferOperands(data Operand, address, descriptor, offset Code) {
+	for _, enabled := range []bool{in.OffEn, in.IdxEn} {
+		if enabled {
+			in.Address = register(VGPR0+address, in.Address.Dwords+1)
+		}
+	}
+	in.Base, in.ScalarOffset = register(descriptor, 4), register(offset, 1)
 	if in.ScalarOffset.IsConstant() {
 		in.ScalarOffset.Value = ConstantValue(in.ScalarOffset.Code, B32, 0)
 	}
@@ -81,26 +86,36 @@ func (in *Inst) decodeFlat(e encoding) {
 	file := vectorFile(e.flag(55))
 	in.GLC, in.SLC, in.SCC = e.flag(16), e.flag(17), e.flag(25)
 	in.LDS = strings.Contains(in.Name, "_lds_") || in.GPU.FlatLDSBit && e.flag(13)
-	in.Data[0] = register(file+e.code(40, 8), in.form.dwords("data0"))
-	if !in.LDS {
-		in.Dst = register(file+e.code(56, 8), in.form.dwords("dst"))
-	}
-	in.setAtomicResult(file + e.code(56, 8))
-
-	in.Offset = e.signed(0, 13)
-	in.Address = register(VGPR0+e.code(32, 8), 2)
-	base := e.code(48, 7)
-	switch {
-	case in.Family == FLAT:
+	if in.Offset = e.signed(0, 13); in.Family == FLAT {
 		in.Offset = int32(e.bits(0, 12))
-	case in.Family == GLOBAL && base != noBase:
-		in.Base, in.Address.Dwords = register(base, 2), 1
+	}
+	base := e.code(48, 7)
+	in.setFlatOperands(flatFields{
+		dst: file + e.code(56, 8), data: file + e.code(40, 8), address: e.code(32, 8), base: base, hasBase: base != noBase,
+		hasScratchAddress: in.GPU.ArchitectedScratch && e.flag(13) || !in.GPU.ArchitectedScratch && base == noBase,
+	})
+}
+
+type flatFields struct {
+	dst, data, address, base   Code
+	hasBase, hasScratchAddress bool
+}
+
+func (in *Inst) setFlatOperands(f flatFields) {
+	in.Data[0] = register(f.data, in.form.dwords("data0"))
+	if !in.LDS {
+		in.Dst = register(f.dst, in.form.dwords("dst"))
+	}
+	in.setAtomicResult(f.dst)
+	in.Address = register(VGPR0+f.address, 2)
+	switch {
+	case in.Family == GLOBAL && f.hasBase:
+		in.Base, in.Address.Dwords = register(f.base, 2), 1
 	case in.Family == SCRATCH:
-		in.Address.Dwords = 1
-		if base != noBase {
-			in.Base = register(base, 1)
+		if in.Address.Dwords = 1; f.hasBase {
+			in.Base = register(f.base, 1)
 		}
-		if in.GPU.ArchitectedScratch && !e.flag(13) || !in.GPU.ArchitectedScratch && base != noBase {
+		if !f.hasScratchAddress {
 			in.Address = Operand{}
 		}
 	}

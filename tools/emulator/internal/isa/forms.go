@@ -15,8 +15,9 @@ var opcodeTable string
 
 // slot is an operand of an opcode.
 type slot struct {
-	field  string // such as "dst", "src0" or "vccin"
-	class  byte   // 's', 'v' or 'a'; a source that may be either of the first two is 'v'
+	field string // such as "dst", "src0" or "vccin"
+	// class is 's', 'v', 'a' or 'h', for half a VGPR. A source that may be scalar or not is one of the last three.
+	class  byte
 	dwords uint8
 	fact   string // a source's type, or "read" for a destination
 }
@@ -41,49 +42,70 @@ func (f *form) slot(field string) slot {
 
 func (f *form) dwords(field string) uint8 { return f.slot(field).dwords }
 
+func (f *form) bareMnemonic() string {
+	return strings.TrimSuffix(strings.TrimSuffix(f.mnemonic, "_e32"), "_e64")
+}
+
 type formKey struct {
-	gpu    *gpu.GPU
 	family Family
 	opcode uint16
 }
 
-var typeNames = map[string]Type{"b32": B32, "i16": I16, "f16": F16, "f16x2": PackedF16, "i64": I64, "f64": F64}
+var typeNames = map[string]Type{
+	"b32": B32, "i16": I16, "f16": F16, "f16x2": PackedF16, "bf16": BF16, "bf16x2": PackedBF16, "i64": I64, "f64": F64,
+}
 
-func parseForm(words []string) *form {
-	f := &form{mnemonic: words[0], name: strings.TrimSuffix(strings.TrimSuffix(words[0], "_e32"), "_e64")}
+func parseForm(g *gpu.GPU, words []string) *form {
+	f := &form{mnemonic: words[0]}
+	if f.name = f.bareMnemonic(); g.IsRDNA() {
+		f.name = oldName(f.name)
+	}
 	for _, word := range words[1:] {
 		field, rest, _ := strings.Cut(word, ":")
 		shape, fact, _ := strings.Cut(rest, ":")
-		dwords, _ := strconv.Atoi(shape[1:])
+		size, wide, differs := strings.Cut(shape[1:], "/")
+		if differs && g.Lanes == 64 {
+			size = wide
+		}
+		dwords, _ := strconv.Atoi(size)
 		f.slots = append(f.slots, slot{field, shape[0], uint8(dwords), fact})
 	}
 	return f
 }
 
-var forms = sync.OnceValue(func() map[formKey]*form {
+var formTables sync.Map // by *gpu.GPU
+
+func formsOf(g *gpu.GPU) map[formKey]*form {
+	known, found := formTables.Load(g)
+	if !found {
+		known, _ = formTables.LoadOrStore(g, readForms(g))
+	}
+	return known.(map[formKey]*form)
+}
+
+func readForms(g *gpu.GPU) map[formKey]*form {
 	all, long := map[formKey]*form{}, map[string]*form{}
 	for row := range strings.Lines(opcodeTable) {
-		if row[0] == '#' {
+		owners, rest, _ := strings.Cut(row, " ")
+		if !slices.Contains(strings.Split(owners, ","), strings.TrimPrefix(g.Opcodes, "gfx")) {
 			continue
 		}
-		words := strings.Fields(row)
-		family := Family(slices.Index(familyNames[:], words[1]))
-		opcode, _ := strconv.Atoi(words[2])
-		f := parseForm(words[3:])
-		if family == VOP3 {
+		words := strings.Fields(rest)
+		family := Family(slices.Index(familyNames[:], words[0]))
+		opcode, _ := strconv.Atoi(words[1])
+		f := parseForm(g, words[2:])
+		if all[formKey{family, uint16(opcode)}] = f; family == VOP3 {
 			long[f.name] = f
-		}
-		for _, g := range gpu.All {
-			if words[0] == g.Name || words[0] == "both" {
-				all[formKey{g, family, uint16(opcode)}] = f
-			}
 		}
 	}
 	for _, f := range all {
 		f.long = long[f.name]
 	}
+	if g.Lanes == 32 {
+		addDualForms(g, all)
+	}
 	return all
-})
+}
 
 func (f *form) sourceType(s slot) Type {
 	switch {
@@ -92,8 +114,11 @@ func (f *form) sourceType(s slot) Type {
 	case s.fact == "" && f.long != nil: // SDWA allows a constant where the short encoding does not
 		s.fact = f.long.slot(s.field).fact
 	}
-	if s.fact == "" && s.dwords == 2 {
+	switch {
+	case s.fact == "" && s.dwords == 2:
 		return I64
+	case s.fact == "" && s.class == 'h':
+		return I16
 	}
 	return typeNames[s.fact]
 }

@@ -1,21 +1,10 @@
 package isa
 
-import "fmt"
+import (
+	"fmt"
 
-// The counts that mean "do not wait".
-const (
-	MaxVM     = 63
-	MaxLGKM   = 15
-	maxExport = 7
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 )
-
-// WaitCounts says how many operations of each kind s_waitcnt leaves outstanding.
-type WaitCounts struct{ VM, Export, LGKM uint16 }
-
-// WaitCounts is the operand of s_waitcnt.
-func (in *Inst) WaitCounts() WaitCounts {
-	return WaitCounts{VM: in.Imm&15 | in.Imm>>14<<4, Export: in.Imm >> 4 & 7, LGKM: in.Imm >> 8 & 15}
-}
 
 // BranchTarget is where a branch at an address leads.
 func (in *Inst) BranchTarget(pc uint64) uint64 {
@@ -33,11 +22,21 @@ var hardwareRegisters = map[uint16]string{
 	15: "SH_MEM_BASES", 16: "TBA_LO", 17: "TBA_HI", 18: "TMA_LO", 19: "TMA_HI",
 }
 
+var rdnaRegisters = map[uint16]string{
+	1: "MODE", 2: "STATUS", 5: "GPR_ALLOC", 6: "LDS_ALLOC", 7: "IB_STS", 15: "SH_MEM_BASES", 23: "HW_ID1", 24: "HW_ID2",
+	29: "SHADER_CYCLES", 30: "SHADER_CYCLES_HI",
+}
+
 // HardwareField is the operand of s_getreg and s_setreg.
 func (in *Inst) HardwareField() HardwareField {
 	id := in.Imm & 63
 	name, named := hardwareRegisters[id]
-	if id == 20 && in.GPU.Chiplets {
+	if in.GPU.IsRDNA() {
+		name, named = rdnaRegisters[id]
+	}
+	if id == 29 && in.GPU.Generation == gpu.GFX12 {
+		name = "SHADER_CYCLES_LO"
+	} else if id == 20 && in.GPU.Chiplets {
 		name = "XCC_ID"
 	} else if !named {
 		name = fmt.Sprint(id)

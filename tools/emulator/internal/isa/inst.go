@@ -1,13 +1,17 @@
-// Package isa decodes and prints the instructions of gfx90a and gfx942. It knows their encodings
-// and operands, and nothing of what they compute.
+// Package isa decodes and prints the instructions of CDNA and of RDNA 3 and 4. It knows their
+// encodings and operands, and nothing of what they compute.
 package isa
 
-import "github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
+import (
+	"strings"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
+)
 
 // Family is an encoding, with opcode numbers of its own.
 type Family uint8
 
-// The families, named as in AMD's ISA documents. MFMA is the matrix part of VOP3P.
+// The families, named as in AMD's ISA documents. MFMA is the matrix part of VOP3P, RDNA's WMMA included.
 const (
 	SOP1 Family = iota
 	SOP2
@@ -19,6 +23,7 @@ const (
 	VOP2
 	VOPC
 	VOP3
+	VOPD
 	VOP3P
 	MFMA
 	DS
@@ -32,7 +37,7 @@ const (
 )
 
 var familyNames = [familyCount]string{
-	"SOP1", "SOP2", "SOPK", "SOPC", "SOPP", "SMEM", "VOP1", "VOP2", "VOPC", "VOP3", "VOP3P", "MFMA",
+	"SOP1", "SOP2", "SOPK", "SOPC", "SOPP", "SMEM", "VOP1", "VOP2", "VOPC", "VOP3", "VOPD", "VOP3P", "MFMA",
 	"DS", "MUBUF", "MTBUF", "MIMG", "FLAT", "SCRATCH", "GLOBAL",
 }
 
@@ -48,6 +53,7 @@ type Inst struct {
 	Opcode uint16
 	Size   uint8 // in bytes
 	// Name is LLVM's mnemonic without _e32, _e64, _sdwa or _dpp, so it is the same in all encodings.
+	// Where RDNA has only renamed an ALU or LDS instruction, it is the name on GFX9.
 	Name string
 
 	// Dst is the result: a vector register, or a scalar one for scalar instructions, v_readlane and
@@ -62,19 +68,29 @@ type Inst struct {
 
 	Clamp bool
 	OMod  uint8 // 1: times 2; 2: times 4; 3: halved
-	// Bit i is for Src[i]. In VOP3, bit 3 of OpSel is for Dst. In VOP3P, neg_lo and neg_hi are the
+	// Bit i is for Src[i]. Outside VOP3P, bit 3 of OpSel is for Dst. In VOP3P, neg_lo and neg_hi are the
 	// sources' Neg and Abs.
 	OpSel, OpSelHi uint8
 	SDWA           *SDWA
 	DPP            *DPP
 
-	Imm uint16 // SOPK and SOPP
+	Imm uint16 // SOPK and SOPP; the truth table of v_bitop3; the message of s_sendmsg_rtn
 
 	CBSZ, ABID, BLGP uint8 // MFMA
 
 	Access // memory families
 
-	form *form
+	form  *form
+	pair  *[2]Inst // of VOPD
+	whole *Inst    // of one of those
+}
+
+// Mnemonic is what the GPU's assembly calls the instruction.
+func (in *Inst) Mnemonic() string {
+	if in.form == nil {
+		return in.Name
+	}
+	return in.form.bareMnemonic()
 }
 
 // Select names a part of a register.
@@ -110,6 +126,11 @@ type DPP struct {
 	Control           uint16
 	RowMask, BankMask uint8
 	BoundControl      bool
+	// FetchInactive lets a lane read one that is masked out.
+	FetchInactive bool
+	// ByEights says that Selects, not Control, has the pattern: 3 bits for each lane of a group.
+	ByEights bool
+	Selects  uint32
 }
 
 // Access holds the fields of memory instructions. A load's destination is Inst.Dst.
@@ -121,5 +142,28 @@ type Access struct {
 	Offset       int32 // DS with two addresses: offset0 in the low byte, offset1 above it
 	HasOffset    bool  // SMEM: Offset is present
 	// On gfx942, GLC is sc0, SLC is nt and SCC is sc1.
-	OffEn, IdxEn, GLC, SLC, SCC, LDS, GDS bool
+	// On GFX12, GLC only says that an atomic returns.
+	OffEn, IdxEn, GLC, SLC, SCC, DLC, LDS, GDS bool
+	// Only GFX12 has these.
+	Scope Scope
+	Hint  uint8
+}
+
+// Scope is the waves among which an access is coherent.
+type Scope uint8
+
+// The scopes.
+const (
+	ComputeUnit Scope = iota
+	ShaderEngine
+	Device
+	System
+)
+
+// IsCacheControl tells whether a memory instruction only writes back or invalidates a cache.
+func (in *Inst) IsCacheControl() bool {
+	if in.Family == SMEM {
+		return strings.HasPrefix(in.Name, "s_dcache_") || in.Name == "s_gl1_inv"
+	}
+	return in.Family == MUBUF && !in.Base.Present() || in.Name == "global_inv" || strings.HasPrefix(in.Name, "global_wb")
 }

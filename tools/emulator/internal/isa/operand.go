@@ -5,10 +5,12 @@ type Code uint16
 
 // Codes below 128 are scalar registers. Those from 128 to 208 and from 240 to 248 are constants.
 const (
-	FlatScratch  Code = 102
-	XnackMask    Code = 104
-	VCC          Code = 106
-	TTMP0        Code = 108
+	FlatScratch Code = 102
+	XnackMask   Code = 104
+	VCC         Code = 106
+	TTMP0       Code = 108
+	// discarded takes what is written to RDNA's null. Only a trap handler could use these registers.
+	discarded    Code = 122
 	M0           Code = 124
 	Exec         Code = 126
 	Zero         Code = 128
@@ -34,6 +36,8 @@ const (
 	I16
 	F16
 	PackedF16 // a literal holds both halves
+	BF16
+	PackedBF16
 	I64
 	F64
 )
@@ -47,7 +51,24 @@ type Operand struct {
 	// Value is a constant's bits, widened for Type: 1.0 is 0x3c00 as F16, and a literal is in the
 	// high half as F64.
 	Value uint64
+
+	spelling spelling
 }
+
+// spelling is how assembly writes an operand, where its code does not say.
+type spelling uint8
+
+const (
+	byCode   spelling = iota
+	byNumber          // the registers that GFX9 reserves are plain ones on RDNA
+	asNull
+	implied
+	lowHalf
+	highHalf
+)
+
+// IsHalf tells whether the operand is half of a VGPR, as 16-bit ones are on RDNA.
+func (o *Operand) IsHalf() bool { return o.spelling >= lowHalf }
 
 // Present tells whether the instruction has this operand.
 func (o *Operand) Present() bool { return o.Dwords != 0 }
@@ -97,7 +118,7 @@ func ConstantValue(code Code, t Type, literal uint32) uint64 {
 	switch {
 	case code == Literal && t == F64:
 		return uint64(literal) << 32
-	case code == Literal && (t == I16 || t == F16):
+	case code == Literal && (t == I16 || t == F16 || t == BF16):
 		return uint64(uint16(literal))
 	case code == Literal:
 		return uint64(literal)
@@ -107,6 +128,8 @@ func ConstantValue(code Code, t Type, literal uint32) uint64 {
 		value = -uint64(code - lastPositive)
 	case t == F16 || t == PackedF16:
 		value = uint64(inlineFloats[code-firstFloat].f16)
+	case t == BF16 || t == PackedBF16:
+		value = uint64(inlineFloats[code-firstFloat].f32 >> 16)
 	case t == I64 || t == F64:
 		value = inlineFloats[code-firstFloat].f64
 	default:
@@ -117,3 +140,9 @@ func ConstantValue(code Code, t Type, literal uint32) uint64 {
 	}
 	return uint64(uint32(value))
 }
+
+// IsHighHalf tells which half that is.
+func (o *Operand) IsHighHalf() bool { return o.spelling == highHalf }
+
+// IsNull tells whether what is written to the operand is lost.
+func (o *Operand) IsNull() bool { return o.spelling == asNull }

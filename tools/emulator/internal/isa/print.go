@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -18,7 +19,7 @@ func (l *listing) operand(format string, args ...any) {
 // present adds those of the operands that the instruction has.
 func (l *listing) present(operands ...Operand) {
 	for _, o := range operands {
-		if o.Present() {
+		if o.Present() && o.spelling != implied {
 			l.operand("%s", o)
 		}
 	}
@@ -32,15 +33,22 @@ func (l *listing) modifierIf(condition bool, format string, args ...any) {
 
 // String is the instruction as llvm-objdump writes it.
 func (in *Inst) String() string {
+	if whole := cmp.Or(in.whole, in); whole.pair != nil {
+		return whole.pair[0].text() + " :: " + whole.pair[1].text()
+	}
+	return in.text()
+}
+
+func (in *Inst) text() string {
 	l := &listing{mnemonic: in.form.mnemonic}
 	switch {
 	case in.Family <= SOPP:
 		in.listScalar(l)
 	case in.Family == SMEM:
 		in.listSMEM(l)
-	case in.Family == MFMA:
+	case in.Family == MFMA && !in.GPU.IsRDNA():
 		in.listMFMA(l)
-	case in.Family.IsVALU():
+	case in.Family <= MFMA:
 		in.listVector(l)
 	case in.Family == DS:
 		in.listDS(l)
@@ -53,47 +61,17 @@ func (in *Inst) String() string {
 	return strings.Join(append([]string{head}, l.modifiers...), " ")
 }
 
-func (in *Inst) listScalar(l *listing) {
-	if strings.HasPrefix(in.Name, "s_setreg") {
-		l.operand("%s", in.HardwareField())
-	}
-	l.present(in.Dst, in.Src[0], in.Src[1])
-	switch in.Name {
-	case "s_setreg_b32", "s_setreg_imm32_b32":
-	case "s_getreg_b32":
-		l.operand("%s", in.HardwareField())
-	case "s_waitcnt":
-		c := in.WaitCounts()
-		none := c == WaitCounts{MaxVM, maxExport, MaxLGKM}
-		l.modifierIf(none || c.VM != MaxVM, "vmcnt(%d)", c.VM)
-		l.modifierIf(none || c.Export != maxExport, "expcnt(%d)", c.Export)
-		l.modifierIf(none || c.LGKM != MaxLGKM, "lgkmcnt(%d)", c.LGKM)
-	case "s_set_gpr_idx_on", "s_set_gpr_idx_mode":
-		var modes []string
-		for i, name := range []string{"SRC0", "SRC1", "SRC2", "DST"} {
-			if in.Imm>>i&1 != 0 {
-				modes = append(modes, name)
-			}
-		}
-		l.operand("gpr_idx(%s)", strings.Join(modes, ","))
-	case "s_sendmsg", "s_sendmsghalt":
-		if in.Imm == 1 {
-			l.operand("sendmsg(MSG_INTERRUPT)")
-		} else {
-			l.operand("sendmsg(%d, %d, %d)", in.Imm&15, in.Imm>>4&7, in.Imm>>8&3)
-		}
-	case "s_nop", "s_sleep", "s_setprio", "s_trap", "s_sethalt", "s_setkill", "s_incperflevel", "s_decperflevel":
-		if in.Imm > 64 {
-			l.operand("%#x", in.Imm)
-		} else {
-			l.operand("%d", in.Imm)
-		}
-	default:
-		isBranch := strings.Contains(in.Name, "branch") || in.Name == "s_call_b64"
-		if isBranch && (in.Family == SOPP || in.Family == SOPK) {
-			l.operand("%d", in.Imm)
-		} else if in.Family == SOPK {
-			l.operand("%#x", in.Imm)
+// listSources writes the constant of v_madmk and its like in hexadecimal, whatever its value.
+func (in *Inst) listSources(l *listing) {
+	for i, o := range in.Src {
+		switch {
+		case !o.Present(), in.Family == VOPD && o.Code == VCC && i == 2:
+		case in.Family == VOP3P && !strings.Contains(in.Name, "_mix") || in.Family == MFMA:
+			l.operand("%s", o)
+		case o.Code == Literal && in.form.dwords("literal") != 0 && i > 0:
+			l.operand("%#x", o.Value)
+		default:
+			l.operand("%s", o.withModifiers())
 		}
 	}
 }

@@ -5,15 +5,28 @@ import (
 	"fmt"
 	"math/bits"
 	"strings"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 )
 
 func (in *Inst) listSMEM(l *listing) {
+	if strings.Contains(in.Name, "prefetch") {
+		l.present(in.Base)
+		l.operand("%#x, %s, %d", in.Offset, cmp.Or(in.ScalarOffset, Operand{Dwords: 1, spelling: asNull}), in.Imm)
+		return
+	}
 	l.present(cmp.Or(in.Data[0], in.Dst), in.Base, in.ScalarOffset)
-	if in.HasOffset && !in.ScalarOffset.Present() {
+	if in.HasOffset && !in.ScalarOffset.Present() && in.Offset == 0 && in.GPU.Generation == gpu.GFX11 {
+		l.operand("null")
+	} else if in.HasOffset && !in.ScalarOffset.Present() {
 		l.operand("%#x", in.Offset)
 	}
 	l.modifierIf(in.HasOffset && in.ScalarOffset.Present(), "offset:%#x", in.Offset)
-	l.modifierIf(in.GLC, "glc")
+	if in.GPU.IsRDNA() {
+		in.listCachePolicy(l)
+	} else {
+		l.modifierIf(in.GLC, "glc")
+	}
 }
 
 // HasTwoAddresses tells whether a DS instruction has two offsets of 8 bits, not one of 16.
@@ -63,7 +76,32 @@ func swizzleText(p uint16) string {
 	return fmt.Sprintf("swizzle(BITMASK_PERM,%q)", pattern)
 }
 
+var (
+	scopeNames      = [...]string{"CU", "SE", "DEV", "SYS"}
+	hintNames       = [...]string{"RT", "NT", "HT", "LU", "NT_RT", "RT_NT", "NT_HT", "NT_WB"}
+	atomicHintNames = [...]string{"RT", "RETURN", "NT", "NT_RETURN", "CASCADE_RT", "CASCADE_RT", "CASCADE_NT", "CASCADE_NT"}
+)
+
+func (in *Inst) hintText() string {
+	kind, name := "LOAD", hintNames[in.Hint]
+	if in.Data[0].Present() {
+		kind, name = "STORE", strings.Replace(name, "LU", "WB", 1)
+	}
+	switch {
+	case strings.Contains(in.Name, "_atomic_"):
+		kind, name = "ATOMIC", atomicHintNames[in.Hint]
+	case in.Hint == 3 && in.Scope == System:
+		name = "BYPASS"
+	}
+	return "TH_" + kind + "_" + name
+}
+
 func (in *Inst) listCachePolicy(l *listing) {
+	if in.GPU.Generation == gpu.GFX12 {
+		l.modifierIf(in.Hint != 0, "th:%s", in.hintText())
+		l.modifierIf(in.Scope != ComputeUnit, "scope:SCOPE_%s", scopeNames[in.Scope])
+		return
+	}
 	names := [3]string{"glc", "slc", "scc"}
 	if in.GPU.ScopedCaches {
 		names = [3]string{"sc0", "nt", "sc1"}
@@ -71,6 +109,7 @@ func (in *Inst) listCachePolicy(l *listing) {
 	for i, set := range [3]bool{in.GLC, in.SLC, in.SCC} {
 		l.modifierIf(set, "%s", names[i])
 	}
+	l.modifierIf(in.DLC, "dlc")
 	l.modifierIf(in.LDS && !strings.Contains(in.Name, "_lds_"), "lds")
 }
 
@@ -91,9 +130,11 @@ func (in *Inst) listMUBUF(l *listing) {
 
 func (in *Inst) listFlat(l *listing) {
 	l.present(in.Dst)
-	l.operand("%s", in.Address)
+	if !in.IsCacheControl() && !strings.Contains(in.Name, "_addtid_") {
+		l.operand("%s", in.Address)
+	}
 	l.present(in.Data[0])
-	if in.Family != FLAT {
+	if in.Family != FLAT && !in.IsCacheControl() {
 		l.operand("%s", in.Base)
 	}
 	l.modifierIf(in.Offset != 0, "offset:%d", in.Offset)

@@ -26,6 +26,12 @@ func (o Operand) String() string {
 	switch {
 	case !o.Present():
 		return "off"
+	case o.spelling == asNull:
+		return "null"
+	case o.spelling == byNumber:
+		return span("s", o.Code)
+	case o.IsHalf():
+		return span("v", o.Code-VGPR0) + [...]string{".l", ".h"}[o.spelling-lowHalf]
 	case o.Code >= AGPR0:
 		return span("a", o.Code-AGPR0)
 	case o.Code >= VGPR0:

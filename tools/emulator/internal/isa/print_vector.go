@@ -21,41 +21,45 @@ func bitList(mask uint8, count int) string {
 }
 
 func (in *Inst) listVector(l *listing) {
-	isMix := strings.Contains(in.Name, "_mix")
-	isPacked := in.Family == VOP3P && !isMix
 	l.present(in.Dst, in.SDst)
+	in.listSources(l)
 	count := 0
 	var neg, abs uint8
 	for i, o := range in.Src {
-		switch {
-		case !o.Present():
-			continue
-		case isPacked:
-			l.operand("%s", o)
-		case o.Code == Literal && in.form.dwords("literal") != 0 && i > 0:
-			l.operand("%#x", o.Value)
-		default:
-			l.operand("%s", o.withModifiers())
-		}
 		if o.Neg {
 			neg |= 1 << i
 		}
 		if o.Abs {
 			abs |= 1 << i
 		}
-		count++
+		if o.Present() {
+			count++
+		}
 	}
 	used := uint8(1)<<count - 1
-	if in.Family == VOP3P {
-		usualHi := used
+	l.modifierIf(in.Imm > 10, "bitop3:%#x", in.Imm)
+	l.modifierIf(in.Imm > 0 && in.Imm <= 10, "bitop3:%d", in.Imm)
+	switch {
+	case in.Family >= VOP3P:
+		isMix, usualHi := strings.Contains(in.Name, "_mix"), used
 		if isMix {
 			usualHi = 0
 		}
 		l.modifierIf(in.OpSel&used != 0, "op_sel:%s", bitList(in.OpSel, count))
 		l.modifierIf(in.OpSelHi&used != usualHi, "op_sel_hi:%s", bitList(in.OpSelHi, count))
-		l.modifierIf(isPacked && neg != 0, "neg_lo:%s", bitList(neg, count))
-		l.modifierIf(isPacked && abs != 0, "neg_hi:%s", bitList(abs, count))
-	} else {
+		l.modifierIf(!isMix && neg != 0, "neg_lo:%s", bitList(neg, count))
+		l.modifierIf(!isMix && abs != 0, "neg_hi:%s", bitList(abs, count))
+	case in.Family != VOP3:
+	case strings.HasSuffix(in.Name, "_swap_b32"):
+		l.modifierIf(in.OpSel&2 != 0, "bound_ctrl:1")
+		l.modifierIf(in.OpSel&1 != 0, "fi:1")
+	case strings.HasPrefix(in.Name, "v_permlane"):
+		l.modifierIf(in.OpSel != 0, "op_sel:%s", bitList(in.OpSel, 2))
+	case in.HasByteSelect():
+		l.modifierIf(in.ByteSelect() != 0, "byte_sel:%d", in.ByteSelect())
+	case !in.Dst.Present():
+		l.modifierIf(in.OpSel != 0, "op_sel:%s", bitList(in.OpSel, count))
+	default:
 		l.modifierIf(in.OpSel != 0, "op_sel:%s", bitList(in.OpSel&used|in.OpSel>>3<<count, count+1))
 	}
 	l.modifierIf(in.Clamp, "clamp")
@@ -68,15 +72,38 @@ func (in *Inst) listVector(l *listing) {
 			l.modifierIf(true, "src%d_sel:%s", i, selectNames[s.SrcSel[i]])
 		}
 	}
-	if d := in.DPP; d != nil {
-		l.mnemonic = in.Name + "_dpp"
-		l.modifierIf(true, "%s row_mask:%#x bank_mask:%#x", dppControlText(d.Control), d.RowMask, d.BankMask)
-		l.modifierIf(d.BoundControl, "bound_ctrl:1")
+	if in.DPP != nil {
+		in.listDPP(l)
 	}
 }
 
+func (in *Inst) listDPP(l *listing) {
+	d := in.DPP
+	if l.mnemonic = in.Mnemonic(); in.Family >= VOP3 {
+		l.mnemonic += "_e64"
+	}
+	if in.Family != VOPC || !in.GPU.IsRDNA() {
+		l.mnemonic += "_dpp"
+	}
+	if d.ByEights {
+		lanes := make([]string, 8)
+		for i := range lanes {
+			lanes[i] = fmt.Sprint(d.Selects >> (3 * i) & 7)
+		}
+		l.modifierIf(true, "dpp8:[%s]", strings.Join(lanes, ","))
+	} else {
+		control := dppControlText(d.Control)
+		if in.GPU.IsRDNA() {
+			control = strings.Replace(control, "newbcast", "share", 1)
+		}
+		l.modifierIf(true, "%s row_mask:%#x bank_mask:%#x", control, d.RowMask, d.BankMask)
+		l.modifierIf(d.BoundControl, "bound_ctrl:1")
+	}
+	l.modifierIf(d.FetchInactive, "fi:1")
+}
+
 var (
-	dppRowControls   = map[uint16]string{0x10: "row_shl", 0x11: "row_shr", 0x12: "row_ror", 0x15: "row_newbcast"}
+	dppRowControls   = map[uint16]string{0x10: "row_shl", 0x11: "row_shr", 0x12: "row_ror", 0x15: "row_newbcast", 0x16: "row_xmask"}
 	dppFixedControls = map[uint16]string{
 		0x130: "wave_shl:1", 0x134: "wave_rol:1", 0x138: "wave_shr:1", 0x13c: "wave_ror:1",
 		0x140: "row_mirror", 0x141: "row_half_mirror", 0x142: "row_bcast:15", 0x143: "row_bcast:31",

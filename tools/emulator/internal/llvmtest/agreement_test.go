@@ -16,9 +16,7 @@ import (
 )
 
 // agree compares text and length, and reports one difference for each mnemonic.
-func agree(t *testing.T, name string, lines []line) (distinct []*isa.Inst) {
-	processor := gpu.Find(name)
-	require.NotNil(t, processor, name)
+func agree(t *testing.T, processor *gpu.GPU, lines []line) (distinct []*isa.Inst) {
 	require.NotEmpty(t, lines)
 	checked, reported := map[string]bool{}, map[string]bool{}
 	for _, line := range lines {
@@ -52,8 +50,12 @@ func TestEveryKernelIsDecodedAndEmulated(t *testing.T) {
 		require.NoError(t, err)
 		instructions := 0
 		require.NoError(t, codeobject.Walk(data, func(entry codeobject.Entry) error {
-			lines := disassemble(t, writeTemporary(t, entry.Object.Image))
-			for _, in := range agree(t, entry.Target.Processor, lines) {
+			g := gpu.Find(entry.Target.Processor)
+			if kernels := entry.Object.Kernels; len(kernels) > 0 {
+				g = g.WithLanes(int(kernels[0].WavefrontSize))
+			}
+			lines := disassemble(t, g, writeTemporary(t, entry.Object.Image))
+			for _, in := range agree(t, g, lines) {
 				if !launch.Emulates(in) {
 					t.Errorf("%s is not emulated", in)
 				}
@@ -119,6 +121,6 @@ var rareForms = map[string]string{
 
 func TestDecoderAgreesOnRareForms(t *testing.T) {
 	for _, processor := range processors {
-		agree(t, processor, assemble(t, processor, rareForms["both"]+rareForms[processor]+"\n"))
+		agree(t, gpu.Find(processor), assemble(t, gpu.Find(processor), rareForms["both"]+rareForms[processor]+"\n"))
 	}
 }

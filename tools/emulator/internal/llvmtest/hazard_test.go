@@ -15,6 +15,7 @@ import (
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/hazard"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/launch"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 	"github.com/rules-rocm/rules_rocm/tools/internal/binary/codeobject"
@@ -144,7 +145,7 @@ func TestWaitStates(t *testing.T) {
 func assembleEach(t *testing.T, processor string, sources []string) [][]byte {
 	const separator = "s_wakeup"
 	pieces := [][]byte{nil}
-	for _, line := range assemble(t, processor, strings.Join(sources, "\n"+separator+"\n")) {
+	for _, line := range assemble(t, gpu.Find(processor), strings.Join(sources, "\n"+separator+"\n")) {
 		if last := &pieces[len(pieces)-1]; line.text != separator {
 			*last = append(*last, line.bytes...)
 		} else {

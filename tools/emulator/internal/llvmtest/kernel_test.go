@@ -13,6 +13,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/barrier"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/hazard"
 	waitcheck "github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/wait"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/launch"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/space"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
@@ -83,7 +84,7 @@ func (k kernel) run(t *testing.T) ([]uint32, launch.Stats, error) {
 		k.processor = processors[0]
 	}
 	var code []byte
-	for _, line := range assemble(t, k.processor, k.source+"\ns_endpgm\n") {
+	for _, line := range assemble(t, gpu.Find(k.processor), k.source+"\ns_endpgm\n") {
 		code = append(code, line.bytes...)
 	}
 	return k.runCode(t, code)

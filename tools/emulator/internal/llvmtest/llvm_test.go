@@ -4,6 +4,7 @@ package llvmtest
 
 import (
 	"encoding/binary"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 )
 
 // paths reads the files that the BUILD file names in a variable.
@@ -44,9 +47,17 @@ type line struct {
 
 func (l line) valid() bool { return !strings.HasPrefix(l.text, ".long") }
 
-func disassemble(t *testing.T, object string) []line {
+// features tells LLVM's tools the width of a wave, and to name the halves of registers.
+func features(g *gpu.GPU) string {
+	if !g.IsRDNA() {
+		return "--mattr=+wavefrontsize64"
+	}
+	return fmt.Sprintf("--mattr=+real-true16,+wavefrontsize%d", g.Lanes)
+}
+
+func disassemble(t *testing.T, g *gpu.GPU, object string) []line {
 	var lines []line
-	for row := range strings.Lines(runTool(t, "LLVM_OBJDUMP", "-d", object)) {
+	for row := range strings.Lines(runTool(t, "LLVM_OBJDUMP", "-dz", features(g), object)) {
 		at := strings.LastIndex(row, "// ")
 		if at < 0 || row[0] != '\t' {
 			continue
@@ -74,8 +85,8 @@ func writeTemporary(t *testing.T, data []byte) string {
 }
 
 // assemble returns the listing of assembly source.
-func assemble(t *testing.T, processor, source string) []line {
+func assemble(t *testing.T, g *gpu.GPU, source string) []line {
 	path := writeTemporary(t, []byte(source))
-	runTool(t, "LLVM_MC", "-triple=amdgcn-amd-amdhsa", "-mcpu="+processor, "-filetype=obj", "-o", path+".o", path)
-	return disassemble(t, path+".o")
+	runTool(t, "LLVM_MC", "-triple=amdgcn-amd-amdhsa", "-mcpu="+g.Name, features(g), "-filetype=obj", "-o", path+".o", path)
+	return disassemble(t, g, path+".o")
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 )
 
 // typeProbes tell a source's type: it is the first whose constants the assembler all accepts there.
@@ -21,6 +23,8 @@ var typeProbes = []struct {
 	{"i64", []string{"0x3ff0000000000000"}},
 	{"f16x2", []string{"0x3c00", wideLiteral}},
 	{"f16", []string{"0x3c00"}},
+	{"bf16x2", []string{"0x3f80", wideLiteral}},
+	{"bf16", []string{"0x3f80"}},
 	{"b32", []string{"0x3f800000"}},
 	{"i16", []string{"1.0"}},
 }
@@ -37,15 +41,15 @@ var (
 
 // attempt assembles lines that may be wrong. For each it returns the text and LLVM's own operands, or
 // nothing.
-func attempt(t *testing.T, processor string, lines []string) map[string]string {
+func attempt(t *testing.T, g *gpu.GPU, lines []string) map[string]string {
 	var source strings.Builder
 	for i, line := range lines {
 		fmt.Fprintf(&source, "probe%d:\n%s\n", i, line)
 	}
-	output, _ := exec.Command(paths(t, "LLVM_MC")[0], "-triple=amdgcn-amd-amdhsa", "-mcpu="+processor, "-show-inst",
+	output, _ := exec.Command(paths(t, "LLVM_MC")[0], "-triple=amdgcn-amd-amdhsa", "-mcpu="+g.Name, features(g), "-show-inst",
 		writeTemporary(t, []byte(source.String()))).Output()
 	parts, results := probeLabel.Split(string(output), -1)[1:], map[string]string{}
-	require.Len(t, parts, len(lines))
+	require.Equal(t, len(lines), len(parts), "llvm-mc stopped at %s", lines[max(len(parts), 1)-1])
 	for i, line := range lines {
 		results[line] = strings.TrimSpace(parts[i])
 	}
@@ -54,6 +58,9 @@ func attempt(t *testing.T, processor string, lines []string) map[string]string {
 
 // withSource puts a constant in place of a source's register.
 func withSource(text, role, constant string) string {
+	if strings.Contains(text, "scalef32") { // a constant in its wide operands crashes LLVM
+		return ""
+	}
 	words := strings.Fields(text)
 	for i, word := range words {
 		if match := registerPattern.FindStringSubmatch(word); match != nil && match[2] == fmt.Sprint(registerOf[role]) {
@@ -82,7 +89,7 @@ func readsDestination(result string) bool {
 }
 
 // addOperandFacts adds to the rows of an ALU's opcodes, of each of which texts has an example.
-func addOperandFacts(t *testing.T, processor string, rows, texts []string) {
+func addOperandFacts(t *testing.T, g *gpu.GPU, rows, texts []string) {
 	lines := slices.Clone(texts)
 	for _, text := range texts {
 		for _, role := range []string{"src0", "src1", "src2"} {
@@ -94,7 +101,7 @@ func addOperandFacts(t *testing.T, processor string, rows, texts []string) {
 		}
 	}
 	slices.Sort(lines)
-	results := attempt(t, processor, slices.Compact(lines))
+	results := attempt(t, g, slices.Compact(lines))
 	for opcode, text := range texts {
 		words := strings.Fields(rows[opcode])
 		for i, word := range words {

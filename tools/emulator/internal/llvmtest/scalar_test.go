@@ -71,7 +71,7 @@ func TestScalarEdges(t *testing.T) {
 	for _, c := range cases {
 		source.WriteString(c.text + "\n")
 	}
-	lines := assemble(t, "gfx90a", source.String())
+	lines := assemble(t, gpu.GFX90A, source.String())
 	require.Len(t, lines, len(cases))
 	for i, c := range cases {
 		in, err := isa.Decode(gpu.GFX90A, lines[i].bytes)

@@ -121,7 +121,7 @@ func TestTransfersAreTheSameAtEveryLevelAndWidth(t *testing.T) {
 	for lane := range wave.MaxLanes {
 		eachLane = append(eachLane, 1<<lane)
 	}
-	for _, line := range assemble(t, "gfx90a", transfers) {
+	for _, line := range assemble(t, gpu.GFX90A, transfers) {
 		in, err := isa.Decode(gpu.GFX90A, line.bytes)
 		require.NoError(t, err)
 		for seed := range uint64(48) {

@@ -12,13 +12,13 @@ import (
 )
 
 // runChild runs a command as if it were this process: it gets our signals, and dies with us.
-func runChild(command []string) syscall.WaitStatus {
+func runChild(command, environment []string) syscall.WaitStatus {
 	runtime.LockOSThread() // Pdeathsig goes by the thread
 	child := exec.Command(command[0], command[1:]...)
 	if errors.Is(child.Err, exec.ErrDot) {
 		child.Err = nil
 	}
-	child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
+	child.Env, child.Stdin, child.Stdout, child.Stderr = environment, os.Stdin, os.Stdout, os.Stderr
 	child.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	signals := make(chan os.Signal, 8)
 	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM, syscall.SIGABRT} {

@@ -15,9 +15,10 @@ import (
 // failed is the exit status for a finding, as in the library.
 const failed = 70
 
-// Run runs a command and ends as it does, or with status 70. isTest says that it is a whole test of
-// Bazel's. ifUnused is called if none of its processes has used HIP. Run returns only an error.
-func Run(command []string, isTest bool, ifUnused func()) error {
+// Run runs a command and ends as it does, or with status 70. Given some GPUs, it runs it on each until it
+// fails. isTest says that it is a whole test of Bazel's. ifUnused is called if none of its processes has used
+// HIP. Run returns only an error.
+func Run(command, gpus []string, isTest bool, ifUnused func()) error {
 	settings, err := report.ReadSettings()
 	if err != nil {
 		return err
@@ -30,7 +31,7 @@ func Run(command []string, isTest bool, ifUnused func()) error {
 	if err := os.Setenv(journal.Variable, own.Path()); err != nil {
 		return err
 	}
-	status := runChild(command)
+	status := runOnEach(command, gpus)
 	entries := own.Finish()
 	if len(entries) == 0 {
 		ifUnused()
@@ -63,6 +64,20 @@ func Run(command []string, isTest bool, ifUnused func()) error {
 	}
 	endAs(status)
 	return nil
+}
+
+func runOnEach(command, gpus []string) (status syscall.WaitStatus) {
+	if len(gpus) == 0 {
+		return runChild(command, nil)
+	}
+	for _, name := range gpus {
+		say("running on %s", name)
+		if status = runChild(command, append(os.Environ(), "RULES_ROCM_EMULATOR_ARCH="+name)); status != 0 {
+			say("it has failed on %s", name)
+			break
+		}
+	}
+	return status
 }
 
 func say(format string, args ...any) { fmt.Fprintf(os.Stderr, report.Prefix+format+"\n", args...) }

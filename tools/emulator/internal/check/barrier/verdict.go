@@ -81,7 +81,7 @@ func survey(code check.Code, start, end, inside uint64) (branches []uint64, from
 			break
 		}
 		next := pc + uint64(in.Size)
-		if strings.HasPrefix(in.Name, "s_cbranch_exec") || strings.HasPrefix(in.Name, "s_and_saveexec") {
+		if strings.HasPrefix(in.Name, "s_cbranch_exec") || strings.HasPrefix(in.Name, "s_and_saveexec") || strings.HasPrefix(in.Name, "v_cmpx") {
 			branches = append(branches, pc)
 		}
 		isBranch := in.Name == "s_branch" || strings.HasPrefix(in.Name, "s_cbranch_")
@@ -103,11 +103,11 @@ func endsItsBranch(code check.Code, barrier *check.Site) bool {
 		switch {
 		case err != nil:
 			return false
-		case in.Name == "s_or_b64" && in.Dst.Code == isa.Exec:
+		case strings.HasPrefix(in.Name, "s_or_b") && in.Dst.Code == isa.Exec:
 			return true
 		case in.Name == "s_branch":
 			pc = in.BranchTarget(pc)
-		case in.Dst.IsVector() || in.Dst.Code == isa.Exec || in.Family == isa.SOPP && in.Name != "s_waitcnt" && in.Name != "s_nop":
+		case in.Parts()[0].Dst.IsVector() || in.Dst.Code == isa.Exec || in.Family == isa.SOPP && !in.IsWait() && !in.IsHint():
 			return false
 		default:
 			pc += uint64(in.Size)

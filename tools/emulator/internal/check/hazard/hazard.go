@@ -85,10 +85,10 @@ func (c *Check) report(w *check.Wave, site *check.Site, b breach) {
 	c.sink.Report(&report.Finding{
 		Kind: report.Hazard,
 		Summary: fmt.Sprintf("%s %s %s too soon after %s %s it: %s needs %s between them, and there %s.",
-			site.Inst.Name, b.second.does, b.common, b.opener.Name, b.first.does, w.Group.GPU,
+			site.Inst.Mnemonic(), b.second.does, b.common, b.opener.Mnemonic(), b.first.does, w.Group.GPU,
 			counted(b.needed, "1 wait state", "%d wait states"), counted(b.elapsed, "is 1", "are %d")),
 		Advice: fmt.Sprintf("Put %s between the two, or as many independent instructions as are missing. "+
-			"The compiler adds no wait states for inline assembly, so a builtin is safer.", nops(b.missing())),
+			"The compiler adds no wait states for inline assembly, so a builtin is safer.", b.remedy()),
 		Events: []report.Event{w.Event("instruction that comes too soon", site, lane), w.Event("instruction that it must wait for", b.site, lane)},
 	})
 }

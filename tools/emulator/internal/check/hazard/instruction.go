@@ -29,6 +29,8 @@ const (
 	lds
 	setreg
 	getreg
+	permlane
+	wmma
 	usesM0 // other than by a bit of the encoding
 
 	mfma       = xdl | sgemm | dgemm
@@ -46,6 +48,7 @@ var classesByName = map[class][]string{
 	laneRead:   {"v_readlane_", "v_readfirstlane_"},
 	divFMAS:    {"v_div_fmas_"},
 	takesMask:  {"v_addc_", "v_subb_", "v_subbrev_", "v_cndmask_"},
+	permlane:   {"v_permlane"},
 	setreg:     {"s_setreg_"},
 	getreg:     {"s_getreg_"},
 	usesM0:     {"s_sendmsg", "s_movrel", "ds_read_addtid_", "ds_write_addtid_"},
@@ -99,6 +102,8 @@ func traitsOf(in *isa.Inst) *traits {
 		t.class = salu
 	case in.Family.IsVALU():
 		t.class = valu
+	case in.Family == isa.MFMA && in.GPU.IsRDNA():
+		t.class = valu | wmma
 	case in.Family == isa.MFMA:
 		t.class, t.passes = matrixTraits(in)
 	case in.Family == isa.DS:
@@ -111,8 +116,12 @@ func traitsOf(in *isa.Inst) *traits {
 			t.class |= c
 		}
 	}
-	for i := range rules {
-		if r := &rules[i]; t.class&r.first.class != 0 && (r.on == nil || r.on(in.GPU)) {
+	table := rules
+	if in.GPU.IsRDNA() {
+		table = rdnaRules
+	}
+	for i := range table {
+		if r := &table[i]; t.class&r.first.class != 0 && (r.on == nil || r.on(in.GPU)) {
 			t.starts = append(t.starts, r)
 		}
 	}

@@ -1,6 +1,10 @@
 package hazard
 
-import "github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
+import (
+	"strings"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
+)
 
 // span is a run of registers. Codes from hardwareRegisters on are those of s_setreg.
 type span struct{ first, end isa.Code }
@@ -68,11 +72,11 @@ func always(s span) func(instruction) places {
 }
 
 func results(in instruction) places {
-	return places{spanOf(&in.Dst), spanOf(&in.SDst), exec.when(in.is(cmpx)), spanOf(&in.Src[0]).when(in.Name == "v_swap_b32")}
+	return places{spanOf(&in.Dst), spanOf(&in.SDst), exec.when(in.is(cmpx)), spanOf(&in.Src[0]).when(strings.Contains(in.Name, "_swap_b"))}
 }
 
 func vectorResults(in instruction) places {
-	return places{vectorSpan(&in.Dst), vectorSpan(&in.Src[0]).when(in.Name == "v_swap_b32")}
+	return places{vectorSpan(&in.Dst), vectorSpan(&in.Src[0]).when(strings.Contains(in.Name, "_swap_b"))}
 }
 
 func scalarResults(in instruction) places {

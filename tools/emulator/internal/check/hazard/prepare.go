@@ -29,7 +29,10 @@ func lookAhead(code check.Code, windows []window, after *isa.Inst, pc uint64) {
 	}
 	follow := func(windows []window, pc uint64) {
 		if in, err := code.Decode(pc); err == nil {
-			lookAhead(code, pass(windows, describe(in), mark), in, pc)
+			for _, part := range in.Parts() {
+				windows = pass(windows, describe(part), mark)
+			}
+			lookAhead(code, windows, in, pc)
 		}
 	}
 	next, target := pc+uint64(after.Size), after.BranchTarget(pc)

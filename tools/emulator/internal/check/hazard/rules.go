@@ -8,7 +8,9 @@ type rule struct {
 	// waits is how many. For a rule with exactly, it is only a bound.
 	waits   int
 	exactly func(first, second instruction) int
-	on      func(g *gpu.GPU) bool // nil for all GPUs
+	on      func(g *gpu.GPU) bool // nil for all GPUs of its table
+	// counts is what an instruction between the two is worth, where that is not its wait states.
+	counts func(between instruction) int
 }
 
 type side struct {
@@ -18,9 +20,11 @@ type side struct {
 	does string
 }
 
-const longestWait = 19
+const longestWait = 20
 
 func overlapsVALU(g *gpu.GPU) bool { return g.OverlapsVALU }
+
+func sharesRegisters(g *gpu.GPU) bool { return !g.SeparateAccumulators }
 
 func oneMatrixUnit(g *gpu.GPU) bool { return !g.SeparateXDL }
 
@@ -34,7 +38,7 @@ var (
 )
 
 // rules holds the tables "Required Software-inserted Wait States" and "VOP3P-Matrix Opcodes Required
-// NOPs" of AMD's MI200 and MI300 ISA manuals. Where LLVM's GCNHazardRecognizer asks for less, that counts.
+// NOPs" of AMD's ISA manuals for CDNA. Where LLVM's GCNHazardRecognizer asks for less, that counts.
 var rules = []rule{
 	{first: side{setreg, hardwareRegister, "sets"}, second: side{setreg | getreg, hardwareRegister, "uses"}, waits: 2},
 	{first: side{setreg, vskipField, "sets"}, second: side{arithmetic | memory, always(vskip), "depends on"}, waits: 2},
@@ -54,16 +58,19 @@ var rules = []rule{
 	{on: overlapsVALU, first: side{valu, shiftedResult, "writes a part of"}, second: side{arithmetic, sources, "reads"}, waits: 1},
 	{on: overlapsVALU, first: side{trans, vectorResults, "writes"}, second: side{arithmetic, sources, "reads"}, waits: 1, exactly: afterTrans},
 
-	{first: writesDot, second: side{dot, factors, "reads"}, waits: 3},
-	{first: writesDot, second: side{valu | memory, sources, "reads"}, waits: 3, exactly: afterDot},
-	{first: writesDot, second: side{valu | memory, vectorResults, "overwrites"}, waits: 3, exactly: afterDot},
+	{on: overlapsVALU, first: writesVector, second: side{permlane, sources, "permutes"}, waits: 2},
+	{on: overlapsVALU, first: side{cmpx, always(exec), "writes"}, second: side{permlane, always(exec), "runs under"}, waits: 4},
+
+	{on: sharesRegisters, first: writesDot, second: side{dot, factors, "reads"}, waits: 3},
+	{on: sharesRegisters, first: writesDot, second: side{valu | memory, sources, "reads"}, waits: 3, exactly: afterDot},
+	{on: sharesRegisters, first: writesDot, second: side{valu | memory, vectorResults, "overwrites"}, waits: 3, exactly: afterDot},
 
 	{first: writesVector, second: side{mfma, sources, "reads"}, waits: 2, exactly: beforeMatrix},
 	{first: writesExec, second: side{mfma, always(exec), "runs under"}, waits: 4},
 	{first: writesMatrix, second: side{mfma, addend, "adds to"}, waits: longestWait, exactly: untilAddend},
 	{first: writesMatrix, second: side{mfma, factors, "reads"}, waits: longestWait, exactly: untilResult},
 	{first: writesMatrix, second: side{valu | memory, sources, "reads"}, waits: longestWait, exactly: untilRead},
-	{first: writesMatrix, second: overwrites, waits: longestWait, exactly: untilResult},
+	{first: writesMatrix, second: overwrites, waits: longestWait, exactly: untilOverwrite},
 	{on: oneMatrixUnit, first: side{xdl, vectorResults, "writes"}, second: side{memory, vectorResults, "loads"}, waits: longestWait, exactly: untilResult},
 	{first: side{xdl, addend, "reads"}, second: overwrites, waits: longestWait, exactly: untilAddendIsRead},
 }
@@ -88,8 +95,12 @@ func beforeMatrix(first, _ instruction) int { return unless(first.is(dot), 2) }
 // untilResult is the time until an MFMA's result is in its registers.
 func untilResult(first, second instruction) int {
 	switch small := first.passes == 4; {
+	case first.GPU.SeparateAccumulators && second.is(mfma):
+		return 4
+	case first.is(xdl) && first.passes == 2:
+		return first.passes + min(first.GPU.XDLDelay, 3)
 	case first.is(xdl):
-		return first.passes + 3
+		return first.passes + first.GPU.XDLDelay
 	case first.is(sgemm):
 		return first.passes + 2
 	case small && second.is(memory):
@@ -100,6 +111,13 @@ func untilResult(first, second instruction) int {
 		return 18
 	}
 	return 11
+}
+
+func untilOverwrite(first, second instruction) int {
+	if first.GPU.SeparateAccumulators {
+		return first.passes - 1
+	}
+	return untilResult(first, second)
 }
 
 // untilRead lets Tensile's kernels for the MI200 pass. They start to copy the result of 16 passes, from
@@ -117,6 +135,8 @@ func untilRead(first, second instruction) int {
 func untilAddend(first, second instruction) int {
 	same, separate := spanOf(&first.Dst) == spanOf(&second.Src[2]), first.GPU.SeparateXDL
 	switch {
+	case first.GPU.SeparateAccumulators:
+		return unless(same, 2)
 	case !first.is(xdl) && second.is(xdl):
 		return 0
 	case first.is(dgemm) && first.passes == 4:
@@ -132,4 +152,9 @@ func untilAddend(first, second instruction) int {
 }
 
 // untilAddendIsRead follows LLVM. The MI200's manual asks for 4 more after 8 or 16 passes.
-func untilAddendIsRead(first, _ instruction) int { return first.passes - 1 }
+func untilAddendIsRead(first, _ instruction) int {
+	if first.GPU.SeparateAccumulators {
+		return first.passes - 3
+	}
+	return first.passes - 1
+}

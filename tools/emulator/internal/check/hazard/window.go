@@ -9,6 +9,7 @@ type window struct {
 	site      *check.Site // the opener's
 	registers span
 	elapsed   int // wait states
+	age       int // in instructions
 	// unit is that of the last MFMA since the opener, and unitFree the time at which it can start another.
 	unit     class
 	unitFree int
@@ -39,7 +40,7 @@ func pass(windows []window, in instruction, breached func(breach)) []window {
 	if len(windows) == 0 {
 		return windows
 	}
-	still, written, states := windows[:0], results(in), in.states()
+	still, written := windows[:0], results(in)
 	for i := range windows {
 		w := &windows[i]
 		if in.is(w.unit) {
@@ -60,7 +61,12 @@ func pass(windows []window, in instruction, breached func(breach)) []window {
 		if replaced := w.registers.meet(written); !replaced.isEmpty() {
 			w.registers = w.registers.without(replaced).when(!in.is(mfma))
 		}
-		if w.elapsed += states; w.elapsed < w.waits && !w.registers.isEmpty() {
+		if w.age++; w.counts != nil {
+			w.elapsed += w.counts(in)
+		} else {
+			w.elapsed += in.states()
+		}
+		if w.elapsed < w.waits && w.age < longestWait && !w.registers.isEmpty() {
 			still = append(still, *w)
 		}
 	}

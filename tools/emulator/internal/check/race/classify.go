@@ -7,6 +7,7 @@ import (
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check/footprint"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/access"
 )
@@ -16,7 +17,7 @@ var slot = check.NewSlot()
 // purpose is what the code at and around a memory instruction shows.
 type purpose struct {
 	// The counters that it raises.
-	vector, lds bool
+	vector, stores, lds bool
 	// A fence publishes what came before it, and an invalidation lets the wave see what others have published.
 	fence, invalidates bool
 
@@ -56,12 +57,17 @@ func purposeOf(code check.Code, s *check.Site) *purpose {
 		swaps: containsAny(in.Name, "swap", "cmpst", "wrxchg"), compares: isCompare(in), clears: containsAny(in.Name, "_and"),
 		adds: containsAny(in.Name, "_add", "_or", "_sub"), fractions: containsAny(in.Name, "_f16", "_bf16", "_f32", "_f64"),
 	}
-	if in.GPU.ScopedCaches {
+	p.stores = p.vector && in.VectorCounter() == isa.Stores
+	switch {
+	case in.GPU.Generation == gpu.GFX12:
+		p.coherent, p.fence = in.Scope != isa.ComputeUnit, in.IsCacheControl() && in.Scope >= isa.Device
+		p.invalidates = p.fence && strings.HasSuffix(in.Name, "inv")
+	case in.GPU.ScopedCaches:
 		p.coherent = in.GLC || in.SCC
 		p.fence, p.invalidates = in.Name == "buffer_wbl2", in.Name == "buffer_inv"
-	} else {
+	default:
 		p.coherent = in.GLC && !in.SLC && isLoad(in) // both bits mark a load as non-temporal
-		p.invalidates = containsAny(in.Name, "wbinvl1", "invl2")
+		p.invalidates = containsAny(in.Name, "wbinvl1", "invl2", "buffer_gl1_inv")
 		p.fence = p.invalidates || in.Name == "buffer_wbl2"
 	}
 	if in.Dst.Present() {

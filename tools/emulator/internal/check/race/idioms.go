@@ -23,14 +23,21 @@ type located struct {
 	pc uint64
 }
 
-// following returns the instruction at an address and those after it.
+// following returns the instruction at an address and those after it, but for hints.
 func following(code check.Code, pc uint64, count int) (all []located) {
 	for len(all) < count {
 		in, err := code.Decode(pc)
 		if err != nil {
 			break
 		}
-		all, pc = append(all, located{in, pc}), pc+uint64(in.Size)
+		for _, part := range in.Parts() {
+			if !part.IsHint() { // RDNA has many
+				all = append(all, located{part, pc})
+			}
+		}
+		if pc += uint64(in.Size); in.Name == "s_code_end" {
+			break
+		}
 	}
 	return all
 }

@@ -173,7 +173,13 @@ func (o *observer) openLDS() {
 	r.once, r.twice = reach{}, reach{}
 	for i := range o.threads {
 		t := &o.threads[i]
+		before := t.reach
 		t.reach = reach{}
+		if o.barrierLDS[i] < t.lds.doneBy(t.tick) { // it has gone on between the halves of a split barrier
+			for kind, parts := range before {
+				r.add(t, access.Kind(kind), parts, false)
+			}
+		}
 		for _, counter := range [...]*inFlight{&t.lds, &t.vector} {
 			for n := counter.complete; n < counter.issued; n++ {
 				p := &counter.recent[n%uint32(len(counter.recent))]

@@ -68,12 +68,14 @@ func (o *observer) epochOf(t *thread, in access.Space) *footprint.Epoch {
 func (o *observer) describe(a *footprint.Accessor, w *check.Wave, s *check.Site) {
 	t := &o.threads[w.Index]
 	a.Site, a.Workgroup, a.Wave, a.Tick = s, o.workgroup, uint8(w.Index), t.tick
-	a.Pending = uint16(min(t.tick-t.vector.doneBy(t.tick), math.MaxUint16))
+	a.Pending = uint16(min(t.tick-t.doneBy(), math.MaxUint16))
 }
 
 func (o *observer) Access(w *check.Wave, s *check.Site, list []*access.Access) {
 	t, p := &o.threads[w.Index], purposeAt(s)
-	if t.tick++; p.vector {
+	if t.tick++; p.stores {
+		t.stores.issue(t.tick)
+	} else if p.vector {
 		t.vector.issue(t.tick)
 	}
 	if p.lds {
@@ -145,10 +147,20 @@ func (o *observer) Accessed() {
 
 func (o *observer) Wait(w *check.Wave, _ *check.Site, counts isa.WaitCounts) {
 	t := &o.threads[w.Index]
-	t.vector.leave(uint32(counts.VM))
-	if t.lds.leave(uint32(counts.LGKM)); t.fencing != nil {
+	t.vector.leave(uint32(counts[isa.Loads]))
+	t.stores.leave(uint32(counts[isa.Stores]))
+	if t.lds.leave(uint32(counts[isa.LDSAccesses])); t.fencing != nil {
 		t.settleFence()
 	}
+}
+
+func (*observer) Slot() check.Slot { return slot }
+
+// Step comes when a wave signals a split barrier, which orders only what the wave has done by then.
+func (o *observer) Step(w *check.Wave, _ *check.Site) {
+	t := &o.threads[w.Index]
+	reached := t.progress()
+	t.arrival = &reached
 }
 
 func (o *observer) Barrier(waiting []*check.Wave) {
@@ -160,9 +172,14 @@ func (o *observer) Barrier(waiting []*check.Wave) {
 			waiting = waiting[1:]
 		} else { // it has ended, and so has all that it did
 			t.vector.leave(0)
+			t.stores.leave(0)
 			t.lds.leave(0)
 		}
-		o.barrier[i], o.barrierLDS[i], o.barrierDirect[i] = t.tick, t.lds.doneBy(t.tick), t.vector.doneBy(t.tick)
+		reached := t.progress()
+		if t.arrival != nil {
+			reached, t.arrival = *t.arrival, nil
+		}
+		o.barrier[i], o.barrierLDS[i], o.barrierDirect[i] = reached.issued, reached.inLDS, reached.direct
 		if t.fenced != nil {
 			fenced = joined(fenced, t.fenced)
 		}

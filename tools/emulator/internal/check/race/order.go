@@ -44,9 +44,11 @@ func (q *inFlight) doneBy(now uint32) uint32 {
 
 // thread is what orders one wave's accesses.
 type thread struct {
-	tick        uint32
-	vector, lds inFlight
-	lastWrite   uint32 // the tick of its latest plain store to device memory
+	tick                uint32
+	vector, stores, lds inFlight // as isa.Counter has them
+	// arrival is its progress when it signalled a split barrier, until that opens.
+	arrival   *progress
+	lastWrite uint32 // the tick of its latest plain store to device memory
 
 	// fencing is what a fence will cover once the store at the tick fencedWrite is complete.
 	fencing     footprint.Clock
@@ -75,11 +77,22 @@ type thread struct {
 func (t *thread) reset() {
 	t.tick, t.lastWrite, t.fenced, t.known, t.epoch, t.search, t.busy, t.gridBarriers = 0, 0, nil, nil, nil, nil, true, 0
 	t.vector.issued, t.vector.complete, t.lds.issued, t.lds.complete = 0, 0, 0, 0
+	t.stores.issued, t.stores.complete, t.arrival = 0, 0, nil
 	t.fencing, t.acquired, t.acquiredStore.Tick, t.reach, t.allocates = nil, nil, 0, reach{}, false
 }
 
+// doneBy is the tick up to which its accesses to device memory are complete.
+func (t *thread) doneBy() uint32 { return min(t.vector.doneBy(t.tick), t.stores.doneBy(t.tick)) }
+
+// progress is a wave's ticks: issued, complete in LDS, and complete among loads straight to it.
+type progress struct{ issued, inLDS, direct uint32 }
+
+func (t *thread) progress() progress {
+	return progress{t.tick, t.lds.doneBy(t.tick), t.vector.doneBy(t.tick)}
+}
+
 func (t *thread) settleFence() {
-	if t.fencedWrite <= t.vector.doneBy(t.tick) {
+	if t.fencedWrite <= t.doneBy() {
 		t.fenced, t.fencing, t.epoch, t.busy = joined(t.fenced, t.fencing), nil, nil, true
 	}
 }

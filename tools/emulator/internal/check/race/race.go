@@ -3,6 +3,7 @@
 package race
 
 import (
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -26,6 +27,8 @@ func (c *Check) Prepare(b *check.Block) {
 	for _, s := range b.Sites {
 		if isMemory(s.Inst) {
 			s.Notes[slot] = purposeOf(b.Code, s)
+		} else if strings.HasPrefix(s.Inst.Name, "s_barrier_signal") {
+			s.Marked |= slot.Bit()
 		}
 	}
 }
@@ -33,7 +36,7 @@ func (c *Check) Prepare(b *check.Block) {
 // Start implements check.Check.
 func (c *Check) Start(l *check.Launch) check.Watch {
 	w := &watch{Check: c, Launch: l, rules: unmarkedStores}
-	if l.GPU.ScopedCaches {
+	if l.GPU.MarksAtomicStores() {
 		w.rules = markedStores
 	}
 	if c.InDevice || c.Ended != nil {
@@ -64,7 +67,7 @@ var idleObservers = sync.Pool{New: func() any { return &observer{turns: map[uint
 func (w *watch) Observer() (check.Observer, check.Events) {
 	o := idleObservers.Get().(*observer)
 	o.watch, o.pages = w, footprint.Cursor{Footprint: w.footprint}
-	return o, check.OnAccess | check.OnWait | check.OnBarrier
+	return o, check.OnStep | check.OnAccess | check.OnWait | check.OnBarrier
 }
 
 func (w *watch) End() {

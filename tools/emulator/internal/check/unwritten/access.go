@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/memory"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/access"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
@@ -87,6 +88,9 @@ func (o *observer) trace(w *check.Wave, s *check.Site, list []*access.Access) {
 			o.store(a, o.vectors[a.From-isa.VGPR0:])
 		}
 	}
+	if t, found := memory.TranspositionOf(in); found {
+		transpose(t, loaded[:in.Dst.Dwords])
+	}
 	for i := range isa.Code(in.Dst.Dwords) {
 		result := &loaded[i]
 		if len(list) > 0 && list[0].Size < 4 {
@@ -98,6 +102,23 @@ func (o *observer) trace(w *check.Wave, s *check.Site, list []*access.Access) {
 			result.merge(&chosen, misled.lanes)
 		}
 		o.setVector(in.Dst.Code+i, result, exec)
+	}
+}
+
+func transpose(t memory.Transposition, loaded []shadow) {
+	var unknown, computed [4]wave.Vector
+	var found choice
+	for i := range loaded {
+		found.offer(loaded[i].lanes, &loaded[i].origin)
+		p := loaded[i].open()
+		unknown[i], computed[i] = p.unknown, p.computed
+	}
+	t.Apply(unknown[:len(loaded)])
+	t.Apply(computed[:len(loaded)])
+	for i := range loaded {
+		*loaded[i].detail = planes{unknown[i], computed[i]}
+		loaded[i].close()
+		loaded[i].origin = origin{trail: found.trail}
 	}
 }
 
@@ -130,7 +151,7 @@ func (o *observer) checkAddress(list []*access.Access) (misled choice) {
 // widen puts a byte or a short where a load does.
 func (o *observer) widen(s *shadow, in *isa.Inst, size uint64, shift uint8) {
 	isHalf := strings.Contains(in.Name, "_d16")
-	signed := strings.Contains(in.Name, "_sbyte") || strings.Contains(in.Name, "_sshort") || strings.Contains(in.Name, "_read_i")
+	signed := hasAny(in.Name, "_sbyte", "_sshort", "_read_i", "_load_i")
 	field := allBits
 	if isHalf {
 		field = 0xffff << shift

@@ -19,14 +19,15 @@ type arithmetic struct {
 	factors    int
 	shifts     bool // its first source, by the second
 	comparison *comparison
-	permute    wave.Op // moves v0 to v1 as the instruction's DPP does
+	detour     func() *detour // after it, if it sets EXEC
+	permute    wave.Op        // moves v0 to v1 as the instruction's DPP does
 }
 
-func bindArithmetic(in *isa.Inst, f flow) func(*observer) {
+func bindArithmetic(in *isa.Inst, f flow, after func() *detour) func(*observer) {
 	if !in.Dst.Present() && !in.SDst.Present() {
 		return nil
 	}
-	a := &arithmetic{in: in, flow: f}
+	a := &arithmetic{in: in, flow: f, detour: after}
 	a.elements, a.kept = elementsOf(in)
 	if in.Clamp {
 		a.flow = mixes
@@ -45,7 +46,7 @@ func bindArithmetic(in *isa.Inst, f flow) func(*observer) {
 		return a.apply
 	}
 	_, width := widthsOf(in.Name)
-	if f == multiplies || strings.HasPrefix(in.Name, "v_mul_hi_") || strings.HasPrefix(in.Name, "v_dot") && !strings.HasSuffix(in.Name, "f16") {
+	if f == multiplies || strings.HasPrefix(in.Name, "v_mul_hi_") || strings.HasPrefix(in.Name, "v_dot") && !strings.Contains(in.Name, "f") {
 		a.factors = width
 	}
 	a.shifts, a.comparison = in.Name == "v_lshl_add_u32", comparisonOf(in)
@@ -155,10 +156,10 @@ func (a *arithmetic) apply(o *observer) {
 		o.setVector(in.Dst.Code+i, &o.results[i], active)
 	}
 	if strings.HasPrefix(in.Name, "v_cmpx_") && flags.lanes != 0 {
-		o.report(decidesBranch, flags.lanes, flags.origin)
+		o.branch(flags.lanes, flags.origin, a.detour)
 		flags.lanes = 0
 	}
-	if in.SDst.Present() {
+	if in.SDst.Present() && !in.SDst.IsNull() {
 		o.setMask(in.SDst.Code, flags.lanes, flags.usedAt(o.site))
 	}
 }

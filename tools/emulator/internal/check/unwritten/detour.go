@@ -39,7 +39,9 @@ func detourAfter(code check.Code, start *check.Site) *detour {
 				d.ends = append(d.ends, pc)
 				break
 			}
-			d.add(in)
+			for _, part := range in.Parts() {
+				d.add(part)
+			}
 			for _, result := range [...]*isa.Operand{&in.Dst, &in.SDst} {
 				if result.Present() && result.IsScalarRegister() {
 					inner[result.Code] = !outer
@@ -64,6 +66,9 @@ func detourAfter(code check.Code, start *check.Site) *detour {
 // hasEffect also counts a loop's loads from device memory, since it may be waiting for another wave,
 // or run out of bounds.
 func hasEffect(in *isa.Inst, inLoop bool) bool {
+	if in.IsHint() {
+		return false
+	}
 	if in.Family == isa.SMEM || in.Family >= isa.DS {
 		writes := !in.Dst.Present() || in.Data[0].Present() && !isShuffle(in)
 		return writes || inLoop && in.Family != isa.DS
@@ -98,7 +103,7 @@ func (d *detour) add(in *isa.Inst) {
 				d.vectors = append(d.vectors, code)
 			}
 		}
-	case in.Family == isa.SOP2 && usesExec && in.Dst.Code != isa.Exec && !slices.Contains(d.masks, in.Dst.Code):
+	case in.Family == isa.SOP2 && usesExec && in.Dst.Code != isa.Exec && !in.Dst.IsNull() && !slices.Contains(d.masks, in.Dst.Code):
 		d.masks = append(d.masks, in.Dst.Code)
 	}
 }

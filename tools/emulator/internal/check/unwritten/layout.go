@@ -47,7 +47,7 @@ func sourceOf(in *isa.Inst, i int) *isa.Operand {
 }
 
 func isLaneMask(in *isa.Inst, i int) bool {
-	return i == 2 && (in.Name == "v_cndmask_b32" || strings.Contains(in.Name, "_co_"))
+	return i == 2 && (strings.HasPrefix(in.Name, "v_cndmask_") || strings.Contains(in.Name, "_co_"))
 }
 
 // inputOf is the low bits of a source, from where SDWA or op_sel says.
@@ -57,7 +57,9 @@ func inputOf(in *isa.Inst, i, width int) input {
 		var selected int
 		from.shift, selected = fieldOf(in.SDWA.SrcSel[i])
 		width = min(width, selected)
-	} else if in.Family == isa.VOP3 && in.OpSel>>i&1 != 0 {
+	} else if i == 0 && in.HasByteSelect() {
+		from.shift, _ = fieldOf(in.ByteSelect())
+	} else if in.Family != isa.VOP3P && in.OpSel>>i&1 != 0 {
 		from.shift, width = 16, min(width, 16)
 	}
 	from.mask = ones(width)
@@ -127,7 +129,7 @@ func elementsOf(in *isa.Inst) (elements []element, kept uint32) {
 			elements = append(elements, element{0, start + uint8(i*resultWidth), whole.mask, []input{inputOf(in, i, sourceWidth)}})
 		}
 		return elements, kept
-	case strings.HasPrefix(name, "v_dot") || strings.Contains(name, "sad_") || strings.Contains(name, "_u8"):
+	case strings.HasPrefix(name, "v_dot") || strings.HasPrefix(name, "v_ashr_pk_") || strings.Contains(name, "sad_") || strings.Contains(name, "_u8"):
 		resultWidth, sourceWidth, whole.mask = 32, 32, allBits
 	}
 	for i := range in.Src {
@@ -146,8 +148,9 @@ func elementsOf(in *isa.Inst) (elements []element, kept uint32) {
 		if whole.shift, whole.mask = shift, whole.mask&ones(width); in.SDWA.DstUnused == isa.UnusedPreserve {
 			kept = ^(ones(width) << shift)
 		}
-	} else if in.Family == isa.VOP3 && in.OpSel&8 != 0 && resultWidth == 16 && in.Dst.Present() {
-		whole.shift, kept = 16, 0xffff
+	} else if in.Dst.IsHalf() || in.OpSel&8 != 0 && resultWidth == 16 && in.Dst.Present() || strings.HasPrefix(name, "v_ashr_pk_") {
+		whole.shift, whole.mask = 16*(in.OpSel>>3), 0xffff
+		kept = 0xffff0000 >> whole.shift
 	}
 	for dword := range max(int(in.Dst.Dwords), 1) {
 		whole.dword = dword

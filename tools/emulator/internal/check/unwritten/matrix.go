@@ -1,10 +1,10 @@
 package unwritten
 
 import (
-	"strings"
 	"sync"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/matrix"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 )
 
@@ -13,6 +13,7 @@ const mostResults = 32
 
 // shape holds all that decides an MFMA's layout.
 type shape struct {
+	gpu              *gpu.GPU
 	name             string
 	cbsz, abid, blgp uint8
 }
@@ -43,14 +44,14 @@ func (p *product) find(reach *matrix.Reach, lanes [2]uint64) {
 
 // bindMatrix leaves the rows and columns known that no unknown element goes into.
 func bindMatrix(in *isa.Inst) func(*observer) {
-	key := shape{in.Name, in.CBSZ, in.ABID, in.BLGP}
+	key := shape{in.GPU, in.Name, in.CBSZ, in.ABID, in.BLGP}
 	cached, found := reaches.Load(key)
 	if !found {
 		cached, _ = reaches.LoadOrStore(key, matrix.ReachOf(in))
 	}
-	reach, ofIntegers := cached.(*matrix.Reach), strings.HasSuffix(in.Name, "i8")
+	reach, ofIntegers := cached.(*matrix.Reach), hasAny(in.Name, "i8", "iu8")
 	bits, _ := widthsOf(in.Name)
-	width := bits / 32 // of an element of D
+	width := (bits + 31) / 32 // of an element of D
 	return func(o *observer) {
 		var factors [2]choice
 		for side := range factors {

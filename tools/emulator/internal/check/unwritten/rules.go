@@ -3,8 +3,10 @@ package unwritten
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/vector"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
@@ -42,17 +44,18 @@ var table = []struct {
 	names string
 	traits
 }{
-	{`movk?_.*|accvgpr_.*|pk_mov_b32|pack_.*|sext_.*|swap_b32|readfirstlane_b32`, traits{flow: moves}},
+	{`movk?_.*|accvgpr_.*|pk_mov_b32|pack_.*|sext_.*|swap_b\d+|readfirstlane_b32|permlane(64|\d+_swap)_b32|bitop3_.*|cvt_u32_u16|cvt_i32_i16`, traits{flow: moves}},
 	{`(and|or|or3|and_or|andn[12]|orn[12])(_saveexec|_wrexec)?_b\d+|cselect_.*|cmovk?_.*|bitreplicate_.*`, traits{flow: moves}},
 	{`bfi_b32|bitset[01]_.*`, traits{flow: moves, steers: 1}},
 	{`(read|write)lane_b32`, traits{flow: moves, steers: 2}},
-	{`perm_b32|alignbyte_b32|cndmask_b32`, traits{flow: moves, steers: 4}},
+	{`perm_b32|alignbyte_b32|cndmask_b\d+`, traits{flow: moves, steers: 4}},
+	{`permlanex?16(_var)?_b32`, traits{flow: moves, steers: 6}},
 	{`(lshl|lshr|ashr)rev_.*`, traits{flow: moves, steers: 1, distance: 1}},
 	{`(lshl|lshr|ashr)_[bi]\d+`, traits{flow: moves, steers: 2, distance: 2}},
 	{`lshl_or_b32`, traits{flow: moves, steers: 2, distance: 2, exempt: 4}},
 	{`bfe_.*`, traits{flow: moves, steers: 6, distance: 2}},
 	{`alignbit_b32`, traits{flow: moves, steers: 4, distance: 4}},
-	{`(xor|xnor|not|nand|nor)(_saveexec)?_b\d+`, traits{flow: flips}},
+	{`(xor3?|xnor|not|nand|nor)(_saveexec)?_b\d+`, traits{flow: flips}},
 	{`bitcmp[01]_.*`, traits{flow: counts, steers: 2}},
 	{`m?bcnt.*|ff[01]_.*|ffbl_b32|ffbh_u32|flbit_i32_b.*`, traits{flow: counts}},
 	{`(pk_)?(mul|mulk|mul_lo|mad|mad_legacy)(_[iu]\d+)+`, traits{flow: multiplies}},
@@ -91,6 +94,8 @@ func newRule(code check.Code, s *check.Site, bench *wave.Wave) *rule {
 	switch {
 	case in.Family == isa.SOPP:
 		r.registers, r.apply = bindBranch(in)
+	case vector.IsUniform(in):
+		r.registers, r.apply = r.registers.with(isa.SCC, 1), bindUniform(in)
 	case in.Family < isa.SOPP:
 		r.registers, r.apply = r.registers.with(isa.SCC, 1), bindScalar(code, s, bench)
 		if strings.HasPrefix(in.Name, "s_movrel") {
@@ -99,7 +104,7 @@ func newRule(code check.Code, s *check.Site, bench *wave.Wave) *rule {
 	case in.Family == isa.MFMA:
 		r.apply = bindMatrix(in)
 	case in.Family.IsVALU():
-		r.apply = bindVector(in)
+		r.apply = bindVector(code, s)
 	case in.Family == isa.DS && isShuffle(in):
 		r.apply = bindShuffle(in)
 	case strings.HasPrefix(in.Name, "s_mem"): // it reads a clock
@@ -108,13 +113,13 @@ func newRule(code check.Code, s *check.Site, bench *wave.Wave) *rule {
 	return r
 }
 
-func bindVector(in *isa.Inst) func(*observer) {
-	t := traitsOf(in)
+func bindVector(code check.Code, s *check.Site) func(*observer) {
+	in, t := s.Inst, traitsOf(s.Inst)
 	if t.flow == counts && in.SDWA != nil {
 		t.flow = mixes
 	}
 	if t.flow != moves && t.flow != counts {
-		return bindArithmetic(in, t.flow)
+		return bindArithmetic(in, t.flow, sync.OnceValue(func() *detour { return detourAfter(code, s) }))
 	}
 	general := bindTrial(in, t)
 	if quick := bindWholeMove(in, general); quick != nil {

@@ -21,6 +21,7 @@ import (
 var encodings = []struct{ start, free uint32 }{
 	{0xbe800000, 23}, {0xbf000000, 23}, {0xb0000000, 28}, {0x80000000, 29}, {0x80000000, 30},
 	{0x7e000000, 15}, {0x7e000000, 25}, {0x7c000000, 25}, {0, 31}, {0xd0000000, 26}, {0xd1c00000, 22}, {0xd2800000, 22}, {0xd3800000, 23},
+	{0xd4000000, 26}, {0xd6000000, 23}, {0xcc000000, 23},
 }
 
 // eachInstruction visits random instructions with the modifiers that compilers use, whose result is
@@ -28,13 +29,13 @@ var encodings = []struct{ start, free uint32 }{
 func eachInstruction(t *testing.T, visit func(r *rand.Rand, in *isa.Inst, run wave.Op) bool) {
 	r, seen := rand.New(rand.NewPCG(1, 2)), map[string]int{}
 	const most, sdwa, dpp = 12, 249, 250
-	for range 200_000 {
+	for range 400_000 {
 		e := encodings[r.IntN(len(encodings))]
 		first := e.start | r.Uint32()&(1<<e.free-1)
 		if first>>31 == 0 && r.IntN(2) == 0 {
 			first = first&^511 | sdwa + r.Uint32N(dpp-sdwa+1)
 		}
-		in, err := isa.Decode(gpu.All[r.IntN(len(gpu.All))], le.AppendUint32(le.AppendUint32(nil, first), r.Uint32()))
+		in, err := isa.Decode(gpu.All[r.IntN(len(gpu.All))].Wide, le.AppendUint64(le.AppendUint32(nil, first), r.Uint64()))
 		if err != nil || seen[in.Name] >= most || !makeUsual(in) {
 			continue
 		}
@@ -63,6 +64,9 @@ func makeUsual(in *isa.Inst) bool {
 		if !o.IsVector() && !o.IsConstant() && o.Code+isa.Code(o.Dwords) > isa.TTMP0 {
 			return false
 		}
+		if o.IsNull() {
+			return false
+		}
 		o.Sext = false
 		if !strings.Contains(in.Name, "_f") {
 			o.Neg, o.Abs = false, false
@@ -74,14 +78,18 @@ func makeUsual(in *isa.Inst) bool {
 			used = append(used, code)
 		}
 	}
-	if in.Family == isa.VOP3 && !strings.HasSuffix(in.Name, "16") {
+	if in.Family == isa.VOP3 && in.GPU.IsRDNA() {
+		for i, o := range []*isa.Operand{&in.Src[0], &in.Src[1], &in.Src[2], &in.Dst} {
+			in.OpSel &^= uint8(wave.Bit(!o.IsHalf())) << i
+		}
+	} else if in.Family == isa.VOP3 && !strings.HasSuffix(in.Name, "16") {
 		in.OpSel = 0
 	}
 	if in.SDWA != nil && in.SDWA.DstUnused == isa.UnusedSext {
 		in.SDWA.DstUnused = isa.UnusedPad
 	}
 	valid := !in.Dst.IsConstant() && !in.SDst.IsConstant() && (in.SDWA == nil || !in.ReadsDst)
-	valid = valid && (in.Name != "v_swap_b32" || in.Src[0].IsVector())
+	valid = valid && (!hasAny(in.Name, "_swap_", "permlane") || in.Src[0].IsVector())
 	return valid && !hasAny(in.Name, "v_mac_f16", "exec", "cmpx", "pc_", "s_call", "movrel", "_idx", "reg_")
 }
 

@@ -54,6 +54,27 @@ func (s *state) setLong(o *isa.Operand, l long) {
 	}
 }
 
+// bindUniform is the rule of arithmetic on a float in scalar registers.
+func bindUniform(in *isa.Inst) func(*observer) {
+	resultWidth, sourceWidth := widthsOf(in.Name)
+	result, read, written := &in.Dst, uint64(ones(sourceWidth)), uint64(ones(resultWidth))
+	if !result.Present() {
+		result, written = &sccOperand, 1
+	} else if strings.Contains(in.Name, "_pkrtz_") {
+		written = uint64(allBits)
+	} else if strings.Contains(in.Name, "_hi_") {
+		read <<= 16
+	}
+	return func(o *observer) {
+		var c choice
+		for i := range in.Src {
+			from := o.longOf(sourceOf(in, i))
+			c.offer(wave.Bit(from.unknown&read != 0), &from.origin)
+		}
+		o.setLong(result, long{written & -c.lanes, written, c.usedAt(o.site)})
+	}
+}
+
 // scalarRule is the rule of an instruction of the scalar ALU.
 type scalarRule struct {
 	traits
@@ -92,6 +113,9 @@ func bindScalar(code check.Code, s *check.Site, bench *wave.Wave) func(*observer
 		}
 	}
 	r := &scalarRule{traits: traitsOf(in), in: in, run: exec.Bind(in), sources: [2]*isa.Operand{&in.Src[0], &in.Src[1]}, comparison: comparisonOf(in)}
+	if r.run == nil { // it waits, signals or reads a clock
+		return func(o *observer) { o.forgetOperand(&in.Dst, 0) }
+	}
 	r.detour = sync.OnceValue(func() *detour { return detourAfter(code, s) })
 	if in.ReadsDst {
 		r.sources[1] = &in.Dst
@@ -167,7 +191,7 @@ func (r *scalarRule) apply(o *observer) {
 		}
 		result, scc = 0, 0
 	}
-	if r.in.Dst.Code&^1 != isa.Exec {
+	if r.in.Dst.Code&^1 != isa.Exec && !r.in.Dst.IsNull() {
 		o.setLong(&r.in.Dst, long{result, computed, c.origin})
 	}
 	if r.setsSCC {

@@ -51,6 +51,8 @@ func bindTrial(in *isa.Inst, traits traits) func(*observer) {
 		switch {
 		case isLaneMask(in, i):
 			t.selector = o.Code
+		case strings.HasPrefix(in.Name, "v_permlane"): // op_sel is for other things
+			t.steers = append(t.steers, input{code: dwordOf(o, 0), mask: allBits})
 		case traits.distance != 0:
 			t.steers = append(t.steers, inputOf(in, i, 6))
 		default:
@@ -58,17 +60,17 @@ func bindTrial(in *isa.Inst, traits traits) func(*observer) {
 		}
 	}
 	t.results = slices.Collect(codesOf(&in.Dst))
-	if in.Name == "v_swap_b32" {
+	if strings.Contains(in.Name, "_swap_b") {
 		t.results = append(t.results, in.Src[0].Code)
 	}
 	t.data = append(t.data, t.results...)
-	t.replaces = in.DPP == nil && !in.ReadsDst && in.OpSel&8 == 0 && in.Name != "v_writelane_b32" &&
+	t.replaces = in.DPP == nil && !in.ReadsDst && in.OpSel&8 == 0 && !in.Dst.IsHalf() && !hasAny(in.Name, "v_writelane_", "v_permlane", "v_bitop3_b16") &&
 		(in.SDWA == nil || in.SDWA.DstUnused != isa.UnusedPreserve)
 	return t.apply
 }
 
 func isShuffle(in *isa.Inst) bool {
-	return in.Name == "ds_swizzle_b32" || strings.HasSuffix(in.Name, "permute_b32")
+	return in.Name == "ds_swizzle_b32" || strings.Contains(in.Name, "permute_")
 }
 
 func bindShuffle(in *isa.Inst) func(*observer) {

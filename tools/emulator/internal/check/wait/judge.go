@@ -22,7 +22,7 @@ func (c *Check) judge(w *check.Wave, board *scoreboard, s *stretch) {
 	for _, site := range s.sites {
 		eachUse(site.Inst, func(o *isa.Operand, writes bool) {
 			u := use{site, o, writes}
-			for q := range queueCount {
+			for q := range isa.Counters {
 				for _, l := range board.lines[q].pending() {
 					if lanes := u.clash(w, q, l); lanes != 0 {
 						c.report(w, u, q, l, lanes, board.lines[q].issued-l.number)
@@ -42,23 +42,23 @@ func (u use) clash(w *check.Wave, q queue, l load) uint64 {
 	if o, dst := u.operand, &earlier.Dst; o.Code >= dst.Code+isa.Code(dst.Dwords) || dst.Code >= o.Code+isa.Code(o.Dwords) {
 		return 0
 	}
+	if !w.SRAMECC && halvesOf(in, u.operand)&halvesOf(earlier, &earlier.Dst) == 0 {
+		return 0
+	}
 	lanes := w.Exec()
-	if q == scalarQueue || u.reachesOtherLanes() {
+	if q == isa.ScalarLoads || u.reachesOtherLanes() {
 		lanes = w.AllLanes()
 	}
-	if !u.writes || q == scalarQueue {
+	if !u.writes || q == isa.ScalarLoads {
 		return lanes & l.lanes
 	}
 	switch own := queueOf(in); {
 	case own == q: // the two return in order
 		return 0
-	case own == eitherQueue && q == ldsQueue:
+	case own == eitherQueue && q == isa.LDSAccesses:
 		lanes &^= lanesInLDS(w, in)
 	case own == eitherQueue:
 		lanes = lanesInLDS(w, in)
-	}
-	if !w.SRAMECC && loadsOtherHalf(in, earlier) {
-		return 0
 	}
 	return lanes & l.lanes
 }
@@ -72,10 +72,19 @@ func (u use) reachesOtherLanes() bool {
 	}
 }
 
-// loadsOtherHalf holds for two d16 loads that each keep what the other loads.
-func loadsOtherHalf(a, b *isa.Inst) bool {
-	return strings.Contains(a.Name, "_d16") && strings.Contains(b.Name, "_d16") &&
-		strings.HasSuffix(a.Name, "_hi") != strings.HasSuffix(b.Name, "_hi")
+// halvesOf has a bit for each half of a register that an operand uses.
+func halvesOf(in *isa.Inst, o *isa.Operand) uint8 {
+	const low, high = 1, 2
+	isData := in.Family >= isa.DS && (o == &in.Dst || o == &in.Data[0])
+	switch {
+	case o.IsHighHalf() || isData && strings.HasSuffix(in.Name, "_d16_hi"):
+		return high
+	case o.IsHalf() || isData && strings.HasSuffix(in.Name, "_d16"):
+		return low
+	case o == &in.Data[0] && in.GPU.IsRDNA() && (strings.HasSuffix(in.Name, "_b8") || strings.HasSuffix(in.Name, "_b16")):
+		return low
+	}
+	return low | high
 }
 
 type pair struct {
@@ -90,22 +99,20 @@ func (c *Check) report(w *check.Wave, u use, q queue, l load, lanes, later uint6
 		return
 	}
 	register := isa.Operand{Code: max(u.operand.Code, from.Inst.Dst.Code), Dwords: 1}
-	lane, counter := wave.FirstLane(lanes), "lgkmcnt"
-	switch q {
-	case vectorQueue:
-		counter = "vmcnt"
-	case scalarQueue:
+	lane, wait := wave.FirstLane(lanes), isa.WaitFor(w.Group.GPU, q)
+	if q == isa.ScalarLoads {
 		lane, later = report.NoLane, 0
 	}
+	counter := wait[:strings.LastIndex(wait, "cnt")+len("cnt")]
 	verb, what, harm := "read", "read of the register", "may hold its old value"
 	if u.writes {
 		verb, what, harm = "written", "write to the register", "may be overwritten by the load"
 	}
 	c.sink.Report(&report.Finding{
 		Kind:    report.Wait,
-		Summary: fmt.Sprintf("%s is %s before an s_waitcnt %s covers its load, so on a GPU it %s.", register, verb, counter, harm),
-		Advice: fmt.Sprintf("Put s_waitcnt %s(%d) between the two. The compiler does not wait for a load in inline assembly, "+
-			"and may reuse its register unless the wait names that as an operand.", counter, later),
+		Summary: fmt.Sprintf("%s is %s before an %s covers its load, so on a GPU it %s.", register, verb, counter, harm),
+		Advice: fmt.Sprintf("Put %s between the two. The compiler does not wait for a load in inline assembly, "+
+			"and may reuse its register unless the wait names that as an operand.", fmt.Sprintf(wait, later)),
 		Events: []report.Event{w.Event(what, u.site, lane), w.Event("load that is still pending", from, lane)},
 	})
 }

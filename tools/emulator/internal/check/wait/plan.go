@@ -20,29 +20,30 @@ type stretch struct {
 	waits  bool
 	counts isa.WaitCounts
 
-	queue  queue // noQueue unless the last reaches memory
-	loaded registers
+	queue    queue // noQueue unless the last reaches memory
+	loaded   registers
+	capacity isa.WaitCounts
 }
 
 func (s *stretch) last() *check.Site { return s.sites[len(s.sites)-1] }
 
 func queueOf(in *isa.Inst) queue {
 	switch {
-	case in.Family == isa.SMEM:
-		return scalarQueue
+	case in.Family == isa.SMEM || strings.HasPrefix(in.Name, "s_sendmsg_rtn_"):
+		return isa.ScalarLoads
 	case in.Family == isa.DS:
-		return ldsQueue
+		return isa.LDSAccesses
 	case in.Family == isa.FLAT:
 		return eitherQueue
 	case in.Family > isa.DS:
-		return vectorQueue
+		return in.VectorCounter()
 	}
 	return noQueue
 }
 
 func changesLanes(in *isa.Inst) bool {
 	isExec := func(o *isa.Operand) bool { return o.Present() && o.Code&^1 == isa.Exec }
-	return isExec(&in.Dst) || isExec(&in.SDst) || strings.HasPrefix(in.Name, "v_cmpx") || strings.HasSuffix(in.Name, "exec_b64")
+	return isExec(&in.Dst) || isExec(&in.SDst) || strings.HasPrefix(in.Name, "v_cmpx") || strings.Contains(in.Name, "exec_b")
 }
 
 // Prepare divides a block into plans, and marks the start of each.
@@ -65,9 +66,13 @@ func notePlan(sites []*check.Site) {
 	for i, site := range sites {
 		in := site.Inst
 		eachUse(in, func(o *isa.Operand, _ bool) { s.touched.add(o) })
-		s.queue, s.waits, s.counts = queueOf(in), in.Name == "s_waitcnt", in.WaitCounts()
-		if s.queue != noQueue {
+		if s.queue, s.waits = queueOf(in), in.IsWait(); s.waits {
+			s.counts = in.WaitCounts()
+		} else if s.queue != noQueue {
 			s.loaded.add(&in.Dst)
+			for q := range isa.Counters {
+				s.capacity[q] = isa.Capacity(in.GPU, q)
+			}
 		}
 		if s.queue != noQueue || s.waits || i == len(sites)-1 && len(s.touched) > 0 {
 			s.sites = sites[start : i+1]

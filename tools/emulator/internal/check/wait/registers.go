@@ -53,8 +53,6 @@ func (b *registerBits) clear(r registers) {
 	}
 }
 
-var impliedVCC = isa.Operand{Code: isa.VCC, Dwords: 2}
-
 // eachUse visits the registers that an instruction reads, and then those that it writes.
 func eachUse(in *isa.Inst, visit func(o *isa.Operand, writes bool)) {
 	for _, o := range [...]*isa.Operand{&in.Src[0], &in.Src[1], &in.Src[2], &in.Address, &in.Data[0], &in.Data[1], &in.Base, &in.ScalarOffset} {
@@ -63,7 +61,7 @@ func eachUse(in *isa.Inst, visit func(o *isa.Operand, writes bool)) {
 		}
 	}
 	if strings.HasPrefix(in.Name, "s_cbranch_vcc") || strings.HasPrefix(in.Name, "v_div_fmas") {
-		visit(&impliedVCC, false)
+		visit(&isa.Operand{Code: isa.VCC, Dwords: uint8(in.GPU.Lanes / 32)}, false)
 	}
 	if in.Dst.Present() {
 		visit(&in.Dst, !in.ReadsDst || queueOf(in) != noQueue)

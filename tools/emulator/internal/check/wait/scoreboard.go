@@ -2,16 +2,11 @@ package wait
 
 import "github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 
-// queue is a kind of memory operation that s_waitcnt can tell something about.
-type queue uint8
+// queue is a counter. All but that of scalar loads complete in order.
+type queue = isa.Counter
 
 const (
-	vectorQueue queue = iota // completes in order, under vmcnt
-	ldsQueue                 // completes in order, under lgkmcnt
-	scalarQueue              // completes in any order, so only lgkmcnt(0) covers it
-	queueCount
-
-	eitherQueue // a flat instruction's addresses decide
+	eitherQueue = isa.Counters + iota // a flat instruction's addresses decide
 	noQueue
 )
 
@@ -36,18 +31,15 @@ type scoreboard struct {
 	pending int
 	busy    registerBits // what they load
 	shared  bool         // two of them may load one register
-	lines   [queueCount]line
+	lines   [isa.Counters]line
 }
-
-// capacity is how many operations a counter can hold. A wave that would issue more stalls.
-var capacity = [queueCount]uint64{isa.MaxVM, isa.MaxLGKM, ^uint64(0)}
 
 // issue notes the memory instruction that ends a stretch.
 func (b *scoreboard) issue(q queue, s *stretch, lanes uint64) {
 	l := &b.lines[q]
 	l.issued++
-	if l.oldest < len(l.loads) && l.issued-l.loads[l.oldest].number >= capacity[q] {
-		b.leave(q, capacity[q])
+	if l.oldest < len(l.loads) && q != isa.ScalarLoads && l.issued-l.loads[l.oldest].number >= uint64(s.capacity[q]) {
+		b.leave(q, uint64(s.capacity[q]))
 	}
 	if len(s.loaded) == 0 || lanes == 0 {
 		return
@@ -61,10 +53,10 @@ func (b *scoreboard) issue(q queue, s *stretch, lanes uint64) {
 }
 
 func (b *scoreboard) wait(counts isa.WaitCounts) {
-	b.leave(vectorQueue, uint64(counts.VM))
-	b.leave(ldsQueue, uint64(counts.LGKM))
-	if counts.LGKM == 0 {
-		b.leave(scalarQueue, 0)
+	b.leave(isa.Loads, uint64(counts[isa.Loads]))
+	b.leave(isa.LDSAccesses, uint64(counts[isa.LDSAccesses]))
+	if counts[isa.ScalarLoads] == 0 {
+		b.leave(isa.ScalarLoads, 0)
 	}
 }
 

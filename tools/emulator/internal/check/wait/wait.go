@@ -1,4 +1,4 @@
-// Package wait finds a register that is read or written before an s_waitcnt covers its load. The
+// Package wait finds a register that is read or written before a wait covers its load. The
 // emulator completes a load at once, so a scoreboard keeps what hardware might still have pending.
 package wait
 
@@ -74,12 +74,12 @@ func (o *observer) Step(w *check.Wave, site *check.Site) {
 			if s.waits {
 				board.wait(s.counts)
 			}
-		case scalarQueue:
-			board.issue(scalarQueue, s, allLanes)
+		case isa.ScalarLoads:
+			board.issue(isa.ScalarLoads, s, allLanes)
 		case eitherQueue: // it counts under both, and a lane's data comes by the way that its address says
 			inLDS := lanesInLDS(w, s.last().Inst)
-			board.issue(ldsQueue, s, inLDS)
-			board.issue(vectorQueue, s, w.Exec()&^inLDS)
+			board.issue(isa.LDSAccesses, s, inLDS)
+			board.issue(s.last().Inst.VectorCounter(), s, w.Exec()&^inLDS)
 			board.shared = board.shared || inLDS != 0 && inLDS != w.Exec()
 		default:
 			board.issue(s.queue, s, w.Exec())

@@ -39,7 +39,7 @@ func bindDoubles(in *isa.Inst, s shape) wave.Op {
 		for i := range inputs {
 			inputs[i].Copy(w.Register(&in.Src[i/2], i%2))
 		}
-		d := startWithC(w, in, s)
+		d := startWithC(w, in)
 		for step := range table {
 			for i := range inputs {
 				simd.Permute(&gathered[i], &inputs[i], &table[step][i/2])

@@ -20,19 +20,16 @@ func ReachOf(in *isa.Inst) *Reach {
 	for lane := range wave.MaxLanes {
 		r.Of[0][lane], r.Of[1][lane] = make([]uint64, in.Dst.Dwords), make([]uint64, in.Dst.Dwords)
 	}
-	pattern := in.BLGP
-	if s.output == "f64" {
-		pattern = 0
-	}
 	for i := range s.blocks * s.size * s.size {
 		block, row, column := i/(s.size*s.size), i/s.size%s.size, i%s.size
 		item, lane := s.outputAt(block, row, column)
-		for k := 0; k < s.depth; k += s.itemsInLane() {
-			_, ofA := s.inputAt(s.blockOfA(in, block), row, k)
-			_, ofB := s.inputAt(block, column, k)
-			for dword := item * s.outputDwords(); dword < (item+1)*s.outputDwords(); dword++ {
-				r.Of[0][ofA][dword] |= 1 << lane
-				r.Of[1][laneOfB(pattern, ofB)][dword] |= 1 << lane
+		bits := bitsOf(s.output)
+		for k := range s.depth {
+			for side, index := range [2]int{row, column} {
+				_, holder := s.factorAt(in, side, s.partOf(block, row), index, k)
+				for dword := item * bits / 32; dword*32 < (item+1)*bits; dword++ {
+					r.Of[side][holder][dword] |= 1 << lane
+				}
 			}
 		}
 	}

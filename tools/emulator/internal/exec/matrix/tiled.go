@@ -14,7 +14,7 @@ func bindTiled(in *isa.Inst, s shape) wave.Op {
 	if s.output == "f32" {
 		return func(w *wave.Wave) {
 			widen(w)
-			product.Add(&startWithC(w, in, s)[0], &w.Temp[0], &w.Temp[tempB])
+			product.Add(&startWithC(w, in)[0], &w.Temp[0], &w.Temp[tempB])
 		}
 	}
 	// The products of bytes have exact sums in singles, but C may be too large for one.
@@ -22,7 +22,7 @@ func bindTiled(in *isa.Inst, s shape) wave.Op {
 		widen(w)
 		var sums [32]wave.Vector
 		product.Add(&sums[0], &w.Temp[0], &w.Temp[tempB])
-		d := startWithC(w, in, s)
+		d := startWithC(w, in)
 		for i := range d {
 			simd.SingleToInteger.Kernel().Run(&sums[i], &sums[i], nil, nil, 0, 0)
 			simd.Add.Kernel().Run(&d[i], &d[i], &sums[i], nil, 0, 0)
@@ -50,13 +50,13 @@ func productOf(in *isa.Inst, s shape) *simd.Product {
 	for k := range s.depth {
 		p.Steps = append(p.Steps, offset(s.inputAt(0, 0, k)))
 	}
-	for block := range s.blocks {
-		for row := 0; row < s.size; row += simd.TileRows {
+	for part := range s.blocks * s.copies() {
+		for place := 0; place < s.size/s.copies(); place += simd.TileRows { // among the part's rows
 			for column := 0; column < s.size; column += simd.TileColumns {
 				p.Tiles = append(p.Tiles, simd.Tile{
-					D: offset(s.outputAt(block, row, column)),
-					A: offset(s.inputAt(s.blockOfA(in, block), row, 0)),
-					B: offset(s.inputAt(block, column, 0)),
+					D: offset(s.outputAt(part/s.copies(), place*s.copies()+part%s.copies(), column)),
+					A: offset(s.factorAt(in, 0, part, place, 0)),
+					B: offset(s.factorAt(in, 1, part, column, 0)),
 				})
 			}
 		}

@@ -2,12 +2,14 @@ package memory
 
 import (
 	"math"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/x448/float16"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/vector"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
@@ -24,22 +26,25 @@ func pick(first bool, a, b uint64) uint64 {
 }
 
 var integerAtomics = map[string]modification{
-	"swap":    func(_, a, _ uint64) uint64 { return a },
-	"cmpswap": func(old, a, expected uint64) uint64 { return pick(old == expected, a, old) },
-	"cmpst":   func(old, expected, a uint64) uint64 { return pick(old == expected, a, old) },
-	"add":     func(old, a, _ uint64) uint64 { return old + a },
-	"sub":     func(old, a, _ uint64) uint64 { return old - a },
-	"rsub":    func(old, a, _ uint64) uint64 { return a - old },
-	"smin":    func(old, a, _ uint64) uint64 { return uint64(min(int64(old), int64(a))) },
-	"smax":    func(old, a, _ uint64) uint64 { return uint64(max(int64(old), int64(a))) },
-	"umin":    func(old, a, _ uint64) uint64 { return min(old, a) },
-	"umax":    func(old, a, _ uint64) uint64 { return max(old, a) },
-	"and":     func(old, a, _ uint64) uint64 { return old & a },
-	"or":      func(old, a, _ uint64) uint64 { return old | a },
-	"xor":     func(old, a, _ uint64) uint64 { return old ^ a },
-	"mskor":   func(old, mask, a uint64) uint64 { return old&^mask | a },
-	"inc":     func(old, a, _ uint64) uint64 { return pick(old >= a, 0, old+1) },
-	"dec":     func(old, a, _ uint64) uint64 { return pick(old == 0 || old > a, a, old-1) },
+	"swap":     func(_, a, _ uint64) uint64 { return a },
+	"cmpswap":  func(old, a, expected uint64) uint64 { return pick(old == expected, a, old) },
+	"cmpst":    func(old, expected, a uint64) uint64 { return pick(old == expected, a, old) },
+	"cmpstore": func(old, a, expected uint64) uint64 { return pick(old == expected, a, old) },
+	"condsub":  func(old, a, _ uint64) uint64 { return pick(old >= a, old-a, old) },
+	"subclamp": func(old, a, _ uint64) uint64 { return pick(old >= a, old-a, 0) },
+	"add":      func(old, a, _ uint64) uint64 { return old + a },
+	"sub":      func(old, a, _ uint64) uint64 { return old - a },
+	"rsub":     func(old, a, _ uint64) uint64 { return a - old },
+	"smin":     func(old, a, _ uint64) uint64 { return uint64(min(int64(old), int64(a))) },
+	"smax":     func(old, a, _ uint64) uint64 { return uint64(max(int64(old), int64(a))) },
+	"umin":     func(old, a, _ uint64) uint64 { return min(old, a) },
+	"umax":     func(old, a, _ uint64) uint64 { return max(old, a) },
+	"and":      func(old, a, _ uint64) uint64 { return old & a },
+	"or":       func(old, a, _ uint64) uint64 { return old | a },
+	"xor":      func(old, a, _ uint64) uint64 { return old ^ a },
+	"mskor":    func(old, mask, a uint64) uint64 { return old&^mask | a },
+	"inc":      func(old, a, _ uint64) uint64 { return pick(old >= a, 0, old+1) },
+	"dec":      func(old, a, _ uint64) uint64 { return pick(old == 0 || old > a, a, old-1) },
 }
 
 func f32(bits uint64) float32 { return math.Float32frombits(uint32(bits)) }
@@ -72,15 +77,17 @@ var floatAtomics = map[string]modification{
 		return float16.Fromfloat32(float16.Frombits(a).Float32() + float16.Frombits(b).Float32()).Bits()
 	}),
 	"pk_add_bf16": packed(func(a, b uint16) uint16 {
-		sum := math.Float32bits(f32(uint64(a)<<16) + f32(uint64(b)<<16))
-		return uint16((sum + 0x7fff + sum>>16&1) >> 16)
+		return uint16(vector.ToBF16(math.Float32bits(f32(uint64(a)<<16) + f32(uint64(b)<<16))))
 	}),
 }
 
-// ldsSpellings turns the names of LDS atomics into those of the other families. Comparing floats
-// is not comparing their bits, so cmpst_f must not be taken for cmpst.
-var ldsSpellings = strings.NewReplacer("wrxchg_", "swap_", "cmpst_f", "fcmpst_f",
-	"min_i", "smin_i", "max_i", "smax_i", "min_u", "umin_u", "max_u", "umax_u")
+// ldsSpellings turns the names of LDS atomics into those of the other families.
+var ldsSpellings = strings.NewReplacer("wrxchg_", "swap_", "min_i", "smin_i", "max_i", "smax_i", "min_u", "umin_u", "max_u", "umax_u")
+
+var asOneWord = strings.NewReplacer("cond_sub", "condsub", "sub_clamp", "subclamp")
+
+// integerType is what may follow an integer operation. Comparing floats is not comparing their bits.
+var integerType = regexp.MustCompile(`^([biu]\d+|x2)?$`)
 
 func (t *transfer) asAtomic(in *isa.Inst) *transfer {
 	_, name, found := strings.Cut(in.Name, "_atomic_")
@@ -88,12 +95,12 @@ func (t *transfer) asAtomic(in *isa.Inst) *transfer {
 		name = ldsSpellings.Replace(strings.Replace(strings.TrimPrefix(in.Name, "ds_"), "_rtn", "", 1))
 	}
 	t.verb, t.size = update, 4*uint64(in.Data[0].Dwords)
-	operation, _, _ := strings.Cut(name, "_")
+	operation, dataType, _ := strings.Cut(asOneWord.Replace(name), "_")
 	if operation == "cmpswap" {
 		t.size /= 2
 		t.data2 = t.data + int(t.size/4)
 	}
-	if t.modify = floatAtomics[name]; t.modify == nil {
+	if t.modify = floatAtomics[name]; t.modify == nil && integerType.MatchString(dataType) {
 		t.modify = integerAtomics[operation]
 	}
 	if t.modify == nil || t.toLDS {

@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"math"
+
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/simd"
@@ -13,12 +15,25 @@ type descriptor struct {
 	format                uint64
 	swizzled, addsLane    bool
 	scalarOffset          uint64 // of the instruction
+	check                 rangeCheck
 }
 
-func readDescriptor(w *wave.Wave, o *isa.Operand) descriptor {
-	words := w.S[o.Code:][:4]
-	return descriptor{
-		base:        w.Pair(o.Code) & (1<<48 - 1),
+// rangeCheck is RDNA's field OOB_SELECT. On GFX9, the other fields imply the check.
+type rangeCheck uint8
+
+const (
+	byIndexAndOffset rangeCheck = iota
+	byIndex
+	onlyIfEmpty
+	byBytes
+	implied
+)
+
+func readDescriptor(w *wave.Wave, in *isa.Inst) descriptor {
+	words := w.S[in.Base.Code:][:4]
+	d := descriptor{
+		check:       implied,
+		base:        w.Pair(in.Base.Code) & (1<<48 - 1),
 		stride:      uint64(words[1] >> 16 & 0x3fff),
 		swizzled:    words[1]>>31 != 0,
 		records:     uint64(words[2]),
@@ -26,11 +41,15 @@ func readDescriptor(w *wave.Wave, o *isa.Operand) descriptor {
 		indexStride: 8 << (words[3] >> 21 & 3),
 		addsLane:    words[3]>>23&1 != 0,
 	}
+	if in.GPU.IsRDNA() {
+		d.swizzled, d.format, d.check = words[1]>>30 != 0, uint64(words[3]>>12&63), rangeCheck(words[3]>>28&3)
+	}
+	return d
 }
 
 func (d *descriptor) address(index, offset uint64) uint64 {
 	start, stride := d.base+d.scalarOffset, d.stride
-	if d.addsLane {
+	if d.addsLane && d.check == implied {
 		stride |= d.format << 14
 	}
 	if !d.swizzled {
@@ -45,6 +64,11 @@ func (d *descriptor) address(index, offset uint64) uint64 {
 // AMD's own emulator has it from tests on hardware.
 func (d *descriptor) inRange(indexed bool, index, end uint64) bool {
 	switch {
+	case d.check == byIndexAndOffset:
+		return index < d.records && end <= d.stride
+	case d.check == byIndex:
+		return index < d.records
+	case d.check != implied:
 	case d.addsLane && !indexed:
 		return true
 	case indexed && d.stride != 0:
@@ -57,7 +81,9 @@ func (d *descriptor) inRange(indexed bool, index, end uint64) bool {
 var zeros [16]byte
 
 // isRaw tells whether an instruction sees the buffer as a plain array of bytes.
-func (d *descriptor) isRaw(in *isa.Inst) bool { return !d.swizzled && !d.addsLane && !in.IdxEn }
+func (d *descriptor) isRaw(in *isa.Inst) bool {
+	return !d.swizzled && !d.addsLane && !in.IdxEn && d.check > byIndex
+}
 
 // isByLane tells whether an instruction sees the buffer as scratch memory is laid out.
 func (d *descriptor) isByLane(w *wave.Wave, in *isa.Inst) bool {
@@ -65,10 +91,12 @@ func (d *descriptor) isByLane(w *wave.Wave, in *isa.Inst) bool {
 }
 
 func bufferAddress(w *wave.Wave, in *isa.Inst) (d descriptor, indices, offsets *wave.Vector) {
-	d = readDescriptor(w, &in.Base)
+	d = readDescriptor(w, in)
 	d.scalarOffset = uint64(uint32(w.Scalar(&in.ScalarOffset)))
 	if d.format == 0 && !d.addsLane { // a buffer without a format is unbound
 		d.records = 0
+	} else if d.check == onlyIfEmpty && d.records != 0 {
+		d.records = math.MaxUint64
 	}
 	indices, offsets = &atStart, &atStart
 	if in.IdxEn {

@@ -9,7 +9,7 @@ import (
 )
 
 func reachesLDS(in *isa.Inst) bool {
-	return in.Name != "ds_nop" && in.Name != "ds_swizzle_b32" && !strings.HasSuffix(in.Name, "permute_b32")
+	return in.Name != "ds_nop" && in.Name != "ds_swizzle_b32" && !strings.Contains(in.Name, "permute_")
 }
 
 func bindLDS(in *isa.Inst) wave.Op {
@@ -20,7 +20,7 @@ func bindLDS(in *isa.Inst) wave.Op {
 		return func(*wave.Wave) {}
 	case in.Name == "ds_swizzle_b32":
 		return bindSwizzle(in)
-	case strings.HasSuffix(in.Name, "permute_b32"):
+	case strings.Contains(in.Name, "permute_"):
 		return bindPermute(in)
 	}
 	t := newTransfer(in)

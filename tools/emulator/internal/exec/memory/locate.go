@@ -16,10 +16,15 @@ type Locator func(w *wave.Wave, list *access.List)
 // BindLocator returns nil for an instruction that reaches no memory.
 func BindLocator(in *isa.Inst) Locator {
 	switch {
-	case isCacheControl(in), in.Family == isa.DS && !reachesLDS(in):
+	case in.IsCacheControl(), in.Family == isa.DS && !reachesLDS(in):
 		return nil
 	case in.Family == isa.SMEM:
 		return locateScalar(in)
+	}
+	if t, found := TranspositionOf(in); found {
+		plain := *in
+		plain.Name = t.plain
+		return BindLocator(&plain)
 	}
 	t := newTransfer(in)
 	if t == nil {
@@ -43,10 +48,14 @@ func BindLocator(in *isa.Inst) Locator {
 	if !t.toLDS {
 		return locate
 	}
-	fill := access.Shape{Kind: access.Store, To: access.NoRegister, From: access.NoRegister, Size: 4}
+	fill := access.Shape{Kind: access.Store, To: access.NoRegister, From: access.NoRegister, Size: max(t.size, 4)}
+	var places wave.Vector
+	for lane := range places {
+		places[lane] = uint32(lane) * t.ldsStride()
+	}
 	return func(w *wave.Wave, list *access.List) {
 		locate(w, list)
-		inLDS(w, list, &fill, t.ldsStart(w), simd.Survey(&inRow, w.Exec()))
+		inLDS(w, list, &fill, t.ldsStart(w), simd.Survey(&places, w.Exec()))
 	}
 }
 
@@ -58,7 +67,7 @@ func (t *transfer) shape(in *isa.Inst) access.Shape {
 		return o.Code
 	}
 	kind := map[string]access.Kind{load: access.Load, store: access.Store, update: access.Update}[t.verb]
-	return access.Shape{Kind: kind, Coherent: in.GLC || in.SCC, To: code(&in.Dst), From: code(&in.Data[0]), Shift: t.shift, Size: t.size}
+	return access.Shape{Kind: kind, Coherent: in.GLC || in.SCC || in.Scope != isa.ComputeUnit, To: code(&in.Dst), From: code(&in.Data[0]), Shift: t.shift, Size: t.size}
 }
 
 // dwordOf is the shape of one dword of a wider access.
@@ -168,16 +177,16 @@ func locateBuffer(w *wave.Wave, list *access.List, in *isa.Inst, shape *access.S
 }
 
 func locateScalar(in *isa.Inst) Locator {
-	shape := access.Shape{Kind: access.Load, To: in.Dst.Code, From: access.NoRegister, Size: 4 * uint64(in.Dst.Dwords)}
+	shape := access.Shape{Kind: access.Load, To: in.Dst.Code, From: access.NoRegister, Size: scalarSize(in)}
 	if isScalarWrite(in) {
 		shape = newTransfer(in).shape(in)
 	}
 	shape.Scalar = true
 	fromBuffer := strings.HasPrefix(in.Name, "s_buffer_load_")
 	return func(w *wave.Wave, list *access.List) {
-		size, address := shape.Size, scalarAddress(w, in)
+		size, address := shape.Size, scalarAddress(w, in, shape.Size)
 		if fromBuffer {
-			address, size = scalarBufferRange(w, in)
+			address, size = scalarBufferRange(w, in, size)
 		}
 		if region := w.Memory.Region(address, 1); region != nil && !region.OfRuntime && size > 0 {
 			a := list.Add(&shape, access.Device, region, address, simd.Offsets{Lanes: &atStart, Mask: 1})

@@ -4,7 +4,6 @@ package memory
 
 import (
 	"encoding/binary"
-	"strings"
 	"sync/atomic"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
@@ -15,8 +14,11 @@ var le = binary.LittleEndian
 
 // Bind returns the code of an instruction, or nil if it is not emulated.
 func Bind(in *isa.Inst) wave.Op {
+	if t, found := TranspositionOf(in); found {
+		return t.bind(in)
+	}
 	switch {
-	case isCacheControl(in):
+	case in.IsCacheControl():
 		return fence
 	case in.Family == isa.SMEM:
 		return bindScalar(in)
@@ -33,10 +35,6 @@ func Bind(in *isa.Inst) wave.Op {
 		return func(w *wave.Wave) { t.scratch(w, in) }
 	}
 	return func(w *wave.Wave) { t.flat(w, in) }
-}
-
-func isCacheControl(in *isa.Inst) bool {
-	return strings.HasPrefix(in.Name, "s_dcache_") || in.Family == isa.MUBUF && !in.Base.Present()
 }
 
 var fences atomic.Uint32

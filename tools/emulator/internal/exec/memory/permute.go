@@ -1,25 +1,47 @@
 package memory
 
 import (
+	"strings"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
 
-// gather gives each active lane the value of another, or zero if that one is inactive. The other is
-// the one whose dword would be at the lane's address, were values in memory.
-func gather(w *wave.Wave, dst, values, addresses *wave.Vector, immediate uint32) {
-	result, exec, last := &w.Temp[0], w.Exec(), uint32(w.Lanes()-1)
-	for lane := range result {
-		from := (addresses[lane] + immediate) / 4 & last % wave.MaxLanes
-		result[lane] = values[from] & -uint32(exec>>from&1)
+// shuffle is how far lanes reach. On GFX11, the halves of a wide wave stay apart.
+type shuffle struct {
+	within        uint32 // a mask of the bits of a lane's number
+	fetchInactive bool
+}
+
+func shuffleOf(in *isa.Inst) shuffle {
+	s := shuffle{uint32(in.GPU.Lanes - 1), strings.Contains(in.Name, "_fi_")}
+	if in.GPU.Generation == gpu.GFX11 {
+		s.within = 31
 	}
-	w.Write(dst, result, exec)
+	return s
+}
+
+// other is the lane whose dword would be at an address, were values in memory.
+func (s shuffle) other(lane int, address uint32) uint32 {
+	return (address/4&s.within | uint32(lane)&^s.within) % wave.MaxLanes
+}
+
+// gather gives each active lane the value of another, or zero if that one is inactive.
+func (s shuffle) gather(w *wave.Wave, dst, values, addresses *wave.Vector, immediate uint32) {
+	result, readable := &w.Temp[0], w.Exec()|-wave.Bit(s.fetchInactive)
+	for lane := range w.Lanes() {
+		from := s.other(lane, addresses[lane]+immediate)
+		result[lane] = values[from] & -uint32(readable>>from&1)
+	}
+	w.Write(dst, result, w.Exec())
 }
 
 func bindPermute(in *isa.Inst) wave.Op {
-	if in.Name == "ds_bpermute_b32" {
+	s := shuffleOf(in)
+	if strings.HasPrefix(in.Name, "ds_bpermute_") {
 		return func(w *wave.Wave) {
-			gather(w, w.Register(&in.Dst, 0), w.Register(&in.Data[0], 0), w.Register(&in.Address, 0), uint32(in.Offset))
+			s.gather(w, w.Register(&in.Dst, 0), w.Register(&in.Data[0], 0), w.Register(&in.Address, 0), uint32(in.Offset))
 		}
 	}
 	return func(w *wave.Wave) {
@@ -27,7 +49,7 @@ func bindPermute(in *isa.Inst) wave.Op {
 		clear(result[:])
 		for mask := w.Exec(); mask != 0; mask &= mask - 1 {
 			lane := wave.FirstLane(mask)
-			result[(address[lane]+uint32(in.Offset))/4&uint32(w.Lanes()-1)] = values[lane]
+			result[s.other(lane, address[lane]+uint32(in.Offset))] = values[lane]
 		}
 		w.Register(&in.Dst, 0).Merge(result, w.Exec())
 	}
@@ -54,8 +76,9 @@ func bindSwizzle(in *isa.Inst) wave.Op {
 		}
 		sources[lane] *= 4
 	}
+	s := shuffleOf(in)
 	return func(w *wave.Wave) {
 		// The data is in the address field.
-		gather(w, w.Register(&in.Dst, 0), w.Register(&in.Address, 0), &sources, 0)
+		s.gather(w, w.Register(&in.Dst, 0), w.Register(&in.Address, 0), &sources, 0)
 	}
 }

@@ -32,15 +32,30 @@ func scalarOffset(w *wave.Wave, in *isa.Inst) uint64 {
 	return uint64(in.Offset)
 }
 
-func scalarAddress(w *wave.Wave, in *isa.Inst) uint64 {
-	return (w.Pair(in.Base.Code) + scalarOffset(w, in)) &^ 3
+// scalarSize is the bytes of a load. Only GFX12 has loads of less than a dword.
+func scalarSize(in *isa.Inst) uint64 {
+	switch {
+	case in.Dst.Dwords != 1 || !in.GPU.IsRDNA():
+		return 4 * uint64(in.Dst.Dwords)
+	case strings.HasSuffix(in.Name, "8"):
+		return 1
+	case strings.HasSuffix(in.Name, "16"):
+		return 2
+	}
+	return 4
+}
+
+func aligned(address, size uint64) uint64 { return address &^ (min(size, 4) - 1) }
+
+func scalarAddress(w *wave.Wave, in *isa.Inst, size uint64) uint64 {
+	return aligned(w.Pair(in.Base.Code)+scalarOffset(w, in), size)
 }
 
 // scalarBufferRange is the part of a load from a buffer that is in range.
-func scalarBufferRange(w *wave.Wave, in *isa.Inst) (address, size uint64) {
-	d, start := readDescriptor(w, &in.Base), scalarOffset(w, in)
+func scalarBufferRange(w *wave.Wave, in *isa.Inst, wanted uint64) (address, size uint64) {
+	d, start := readDescriptor(w, in), scalarOffset(w, in)
 	end := d.records * max(d.stride, 1)
-	return (d.base + start) &^ 3, 4 * min(uint64(in.Dst.Dwords), (end-min(start, end))/4)
+	return aligned(d.base+start, wanted), min(wanted, aligned(end-min(start, end), wanted))
 }
 
 func isScalarWrite(in *isa.Inst) bool {
@@ -48,22 +63,30 @@ func isScalarWrite(in *isa.Inst) bool {
 }
 
 func bindScalar(in *isa.Inst) wave.Op {
-	dwords := uint64(in.Dst.Dwords)
+	size := scalarSize(in)
 	registers := func(w *wave.Wave) []byte {
-		return unsafe.Slice((*byte)(unsafe.Pointer(&w.S[in.Dst.Code])), 4*dwords)
+		return unsafe.Slice((*byte)(unsafe.Pointer(&w.S[in.Dst.Code])), 4*int(in.Dst.Dwords))
 	}
+	var load wave.Op
 	switch {
 	case isScalarWrite(in):
 		return bindScalarWrite(in)
 	case strings.HasPrefix(in.Name, "s_load_"):
-		return func(w *wave.Wave) { copy(registers(w), scalarBytes(w, scalarAddress(w, in), 4*dwords)) }
+		load = func(w *wave.Wave) { copy(registers(w), scalarBytes(w, scalarAddress(w, in, size), size)) }
 	case strings.HasPrefix(in.Name, "s_buffer_load_"):
-		return func(w *wave.Wave) {
-			address, size := scalarBufferRange(w, in)
-			if clear(registers(w)); size > 0 {
-				copy(registers(w), scalarBytes(w, address, size))
+		load = func(w *wave.Wave) {
+			address, inside := scalarBufferRange(w, in, size)
+			if clear(registers(w)); inside > 0 {
+				copy(registers(w), scalarBytes(w, address, inside))
 			}
 		}
 	}
-	return nil
+	if load == nil || size >= 4 {
+		return load
+	}
+	mask, sign := uint32(1)<<(8*size)-1, uint32(wave.Bit(strings.Contains(in.Name, "_load_i")))<<(8*size-1)
+	return func(w *wave.Wave) {
+		load(w)
+		w.S[in.Dst.Code] = w.S[in.Dst.Code]&mask ^ sign - sign
+	}
 }

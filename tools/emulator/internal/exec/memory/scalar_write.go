@@ -20,7 +20,7 @@ func bindScalarWrite(in *isa.Inst) wave.Op {
 		for i, word := range w.S[in.Data[0].Code:][:in.Data[0].Dwords] {
 			saved[i], w.V[i][0] = w.V[i][0], word
 		}
-		if address := scalarAddress(w, in); !t.inProgram(w, address, &atStart, 1) {
+		if address := scalarAddress(w, in, t.size); !t.inProgram(w, address, &atStart, 1) {
 			t.moveLane(w, deviceBytes(w, wave.NoLane, address, t.size, verb), 0)
 		}
 		for i := range isa.Code(in.Dst.Dwords) {

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"math/bits"
 	"strings"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
@@ -23,10 +24,10 @@ type transfer struct {
 	other  uint32 // the half of the register that a d16 load does not fill
 	shift  uint8  // 16 for the high half
 
-	dst, data, data2 int // vector registers; noRegister if absent
-	toLDS            bool
-	ldsOffset        uint32
-	modify           modification
+	dst, data, data2   int // vector registers; noRegister if absent
+	toLDS              bool
+	ldsOffset, ldsMask uint32
+	modify             modification
 
 	mover simd.Mover // 0 unless it is a plain load or store
 	moved int        // the first register that the mover loads or stores
@@ -55,6 +56,9 @@ func newTransfer(in *isa.Inst) *transfer {
 		dst: registerOf(&in.Dst), data: registerOf(&in.Data[0]), data2: registerOf(&in.Data[1]),
 		toLDS: in.LDS, ldsOffset: uint32(in.Offset),
 	}
+	if t.toLDS {
+		t.ldsMask = 1<<bits.Len64(in.GPU.LDSSize-1) - 1
+	}
 	name, high := strings.CutSuffix(in.Name, "_hi")
 	name, half := strings.CutSuffix(name, "_d16")
 	words := strings.Split(strings.Replace(name, "_lds_", "_", 1), "_")
@@ -74,7 +78,7 @@ func newTransfer(in *isa.Inst) *transfer {
 	if half {
 		t.other = 0xffff0000 >> t.shift
 	}
-	if size == 0 || t.toLDS && (t.verb != load || size > 4) {
+	if size == 0 || len(words) > 3 || t.toLDS && (t.verb != load || size == 8) {
 		return nil
 	}
 	t.chooseMover()
@@ -119,28 +123,40 @@ func (t *transfer) move(w *wave.Wave, memory []byte, at simd.Offsets) {
 	case t.verb == store:
 		t.store(w.V[t.data:], memory, at)
 	case t.toLDS:
+		loaded := w.Temp[8:]
 		if mover := simd.NewMover(false, t.size); mover != 0 && at.Whole() {
-			mover.Move(&w.Temp[1], &memory[:at.Span(t.size)][0], at)
+			mover.Move(&loaded[0], &memory[:at.Span(t.size)][0], at)
 		} else {
-			t.load(w, w.Temp[1:], memory, at)
+			t.load(w, loaded, memory, at)
 		}
-		t.fillLDS(w, &w.Temp[1], at.Mask)
+		t.fillLDS(w, loaded, at.Mask)
 	default:
 		t.load(w, w.V[t.dst:], memory, at)
 	}
 }
 
-func (t *transfer) ldsStart(w *wave.Wave) uint32 { return w.S[isa.M0]&0xffff + t.ldsOffset }
+func (t *transfer) ldsStart(w *wave.Wave) uint32 { return w.S[isa.M0]&t.ldsMask + t.ldsOffset }
 
-func (t *transfer) fillLDS(w *wave.Wave, loaded *wave.Vector, mask uint64) {
-	start, size := t.ldsStart(w), 4*w.Lanes()
-	if mask == w.AllLanes() && int(start)+size <= len(w.LDS) {
-		copy(w.LDS[start:], bytesOf(loaded)[:size])
+// ldsStride is the bytes that each lane has there. Three dwords leave a gap.
+func (t *transfer) ldsStride() uint32 {
+	if t.size > 4 {
+		return 16
+	}
+	return 4
+}
+
+func (t *transfer) fillLDS(w *wave.Wave, loaded []wave.Vector, mask uint64) {
+	start, row := t.ldsStart(w), 4*w.Lanes()
+	if t.size <= 4 && mask == w.AllLanes() && int(start)+row <= len(w.LDS) {
+		copy(w.LDS[start:], bytesOf(&loaded[0])[:row])
 		return
 	}
-	for ; mask != 0; mask &= mask - 1 {
+	for size := max(t.size, 4); mask != 0; mask &= mask - 1 {
 		lane := wave.FirstLane(mask)
-		le.PutUint32(ldsBytes(w, lane, start+4*uint32(lane), 4, store), loaded[lane])
+		target := ldsBytes(w, lane, start+t.ldsStride()*uint32(lane), size, store)
+		for i := range size / 4 {
+			le.PutUint32(target[4*i:], loaded[i][lane])
+		}
 	}
 }
 

@@ -57,12 +57,16 @@ func position(index, width int) uint64 {
 
 var keepingSCC = map[string]function{
 	"s_mul_i32":         func(a, b uint64) uint64 { return a * b },
+	"s_mul_u64":         func(a, b uint64) uint64 { return a * b },
+	"s_add_u64":         func(a, b uint64) uint64 { return a + b },
+	"s_sub_u64":         func(a, b uint64) uint64 { return a - b },
 	"s_mul_hi_u32":      func(a, b uint64) uint64 { return a * b >> 32 },
 	"s_mul_hi_i32":      func(a, b uint64) uint64 { return uint64(signed(a) * signed(b) >> 32) },
 	"s_bfm_b32":         func(a, b uint64) uint64 { return (1<<(a&31) - 1) << (b & 31) },
 	"s_bfm_b64":         func(a, b uint64) uint64 { return (1<<(a&63) - 1) << (b & 63) },
 	"s_pack_ll_b32_b16": func(a, b uint64) uint64 { return a&0xffff | b<<16 },
 	"s_pack_lh_b32_b16": func(a, b uint64) uint64 { return a&0xffff | b&^0xffff },
+	"s_pack_hl_b32_b16": func(a, b uint64) uint64 { return a>>16 | b<<16 },
 	"s_pack_hh_b32_b16": func(a, b uint64) uint64 { return a>>16 | b&^0xffff },
 	"s_brev_b32":        func(a, _ uint64) uint64 { return bits.Reverse64(a) >> 32 },
 	"s_brev_b64":        func(a, _ uint64) uint64 { return bits.Reverse64(a) },

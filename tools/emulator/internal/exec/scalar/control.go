@@ -27,9 +27,12 @@ func bindControl(in *isa.Inst) wave.Op {
 			}
 		}
 	}
+	if in.IsHint() {
+		return func(*wave.Wave) {}
+	}
 	switch in.Name {
-	case "s_nop", "s_setprio", "s_wakeup", "s_icache_inv", "s_incperflevel", "s_decperflevel", "s_ttracedata":
-		return func(*wave.Wave) {} // these affect only timing and tracing
+	case "s_sethalt", "s_code_end":
+		return func(*wave.Wave) { wave.Fail(wave.NoLane, "the wave has halted, or has run past the end of the code") }
 	case "s_getpc_b64":
 		return func(w *wave.Wave) { w.SetScalar(&in.Dst, w.PC) }
 	case "s_setpc_b64":

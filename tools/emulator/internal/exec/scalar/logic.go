@@ -78,18 +78,17 @@ func bindLogic(in *isa.Inst) wave.Op {
 	dst, a, b := &in.Dst, newSource(&in.Src[0]), newSource(&in.Src[1])
 	logic, variant, _ := strings.Cut(operation, "_")
 	g, isGate := gates[logic]
+	width := widthOf(dst)
 	if isGate && strings.HasSuffix(variant, "exec") {
-		savesOld := variant == "saveexec"
+		savesOld, exec := variant == "saveexec", &isa.Operand{Code: isa.Exec, Dwords: dst.Dwords}
 		return func(w *wave.Wave) {
-			old := w.Exec()
-			mask := g.apply(a.read(w), old)
+			old := w.Pair(isa.Exec) & width
+			mask := g.apply(a.read(w), old) & width
 			saved, _ := choose(savesOld, old, mask)
 			w.SetScalar(dst, saved)
-			w.SetExec(mask)
-			w.SCC = mask != 0
+			setWithSCC(w, exec, mask)
 		}
 	}
-	width := widthOf(dst)
 	if isGate {
 		return func(w *wave.Wave) { setWithSCC(w, dst, g.apply(a.read(w), b.read(w))&width) }
 	}

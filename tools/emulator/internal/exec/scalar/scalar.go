@@ -4,6 +4,7 @@ package scalar
 import (
 	"strings"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/vector"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
@@ -11,6 +12,9 @@ import (
 // Bind returns the code of an instruction, or nil if it is not emulated. Instructions that wait or
 // end the wave are the dispatcher's.
 func Bind(in *isa.Inst) wave.Op {
+	if vector.IsUniform(in) {
+		return vector.Bind(in)
+	}
 	for _, bind := range []func(*isa.Inst) wave.Op{bindConditions, bindArithmetic, bindLogic, bindCompare, bindControl, bindState} {
 		if op := bind(in); op != nil {
 			return op

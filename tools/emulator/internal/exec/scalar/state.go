@@ -12,6 +12,8 @@ var hardwareRegisters = map[string]func(w *wave.Wave) uint32{
 	"SH_MEM_BASES": func(*wave.Wave) uint32 { return wave.SharedAperture | wave.PrivateAperture>>16 },
 	// Every wave is in the first slot of the first compute unit.
 	"HW_ID":  zero,
+	"HW_ID1": zero,
+	"HW_ID2": zero,
 	"XCC_ID": zero,
 }
 
@@ -29,6 +31,12 @@ func bindState(in *isa.Inst) wave.Op {
 	case "s_setreg_b32", "s_setreg_imm32_b32":
 		if field.Register == "MODE" {
 			return func(w *wave.Wave) { w.Mode = w.Mode&^mask | uint32(w.Scalar(src))<<field.Offset&mask }
+		}
+	case "s_round_mode":
+		return func(w *wave.Wave) { w.Mode = w.Mode&^(15<<wave.ModeRound32) | uint32(in.Imm&15)<<wave.ModeRound32 }
+	case "s_denorm_mode":
+		return func(w *wave.Wave) {
+			w.Mode = w.Mode&^(15<<wave.ModeDenormal32) | uint32(in.Imm&15)<<wave.ModeDenormal32
 		}
 	case "s_movrels_b32", "s_movrels_b64":
 		return func(w *wave.Wave) { w.SetScalar(&in.Dst, w.Scalar(relative(w, *src))) }

@@ -3,6 +3,7 @@ package vector
 import (
 	"math/bits"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
 
@@ -17,7 +18,9 @@ func words(f func(a, b, c uint32) uint32) definition {
 
 func bitOps() table {
 	move := words(func(a, _, _ uint32) uint32 { return a })
-	return table{
+	ops := table{
+		"v_cvt_i32_i16":       move.from(i16, u32, u32),
+		"v_cvt_u32_u16":       move.from(u16, u32, u32),
 		"v_mov_b32":           move,
 		"v_accvgpr_mov_b32":   move,
 		"v_accvgpr_read_b32":  move,
@@ -33,6 +36,9 @@ func bitOps() table {
 		"v_or3_b32":    words(func(a, b, c uint32) uint32 { return a | b | c }),
 		"v_bfi_b32":    words(func(a, b, c uint32) uint32 { return a&b | ^a&c }),
 
+		"v_xor3_b32": words(func(a, b, c uint32) uint32 { return a ^ b ^ c }),
+		"v_prng_b32": words(func(a, _, _ uint32) uint32 { return a<<1 ^ a>>31*197 }),
+
 		"v_bfrev_b32":    words(func(a, _, _ uint32) uint32 { return bits.Reverse32(a) }),
 		"v_bcnt_u32_b32": words(func(a, b, _ uint32) uint32 { return uint32(bits.OnesCount32(a)) + b }),
 		"v_ffbh_u32":     words(func(a, _, _ uint32) uint32 { return found(bits.LeadingZeros32(a)) }),
@@ -42,6 +48,27 @@ func bitOps() table {
 		}),
 		"v_mbcnt_lo_u32_b32": countLanesBelow(0),
 		"v_mbcnt_hi_u32_b32": countLanesBelow(32),
+	}
+	for _, name := range []string{"v_mov", "v_not", "v_and", "v_or", "v_xor"} {
+		ops[name+"_b16"] = ops[name+"_b32"].on(u16)
+	}
+	ops["v_cndmask_b16"] = ops["v_cndmask_b32"].to(u16).from(u16, u16, laneMask)
+	return ops
+}
+
+// byTruthTable looks each bit up by those of the three sources, of which the first counts most.
+func byTruthTable(k kind) binder {
+	return func(in *isa.Inst) wave.Op {
+		var rows [8]uint32
+		for i := range rows {
+			rows[i] = -uint32(in.Imm >> i & 1)
+		}
+		choose := func(bit, zero, one uint32) uint32 { return zero ^ (zero^one)&bit }
+		return bindDefinition(in, words(func(a, b, c uint32) uint32 {
+			return choose(a,
+				choose(b, choose(c, rows[0], rows[1]), choose(c, rows[2], rows[3])),
+				choose(b, choose(c, rows[4], rows[5]), choose(c, rows[6], rows[7])))
+		}).on(k).keepingHalf())
 	}
 }
 

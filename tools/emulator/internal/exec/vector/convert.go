@@ -4,10 +4,11 @@ import "math"
 
 func conversionOps() table {
 	return table{
-		"v_cvt_f32_f16": resize(f32, f16),
-		"v_cvt_f16_f32": resize(f16, f32),
-		"v_cvt_f64_f32": resize(f64, f32),
-		"v_cvt_f32_f64": resize(f32, f64),
+		"v_cvt_f32_f16":  resize(f32, f16),
+		"v_cvt_f16_f32":  resize(f16, f32),
+		"v_cvt_f32_bf16": words(func(a, _, _ uint32) uint32 { return a << 16 }).from(u16, u32, u32),
+		"v_cvt_f64_f32":  resize(f64, f32),
+		"v_cvt_f32_f64":  resize(f32, f64),
 
 		"v_cvt_f16_i16": toFloat(f16, i16),
 		"v_cvt_f16_u16": toFloat(f16, u16),
@@ -51,6 +52,14 @@ func packingOps() table {
 		"v_cvt_pkrtz_f16_f32": pair(convert(u16, f32, func(a value) value {
 			return value(binary16.narrow(a.float(), towardZero))
 		})),
+		"v_cvt_pk_f16_f32": pair(definition{lane: func(m mode, a, _, _ value) (value, bool) {
+			return value(f16.encode(m, a.float())), false
+		}}.on(f32)),
+		"v_cvt_pk_bf16_f32":    words(func(a, b, _ uint32) uint32 { return ToBF16(a) | ToBF16(b)<<16 }),
+		"v_cvt_pk_i16_f32":     pair(toInteger(i16, f32, math.Trunc)),
+		"v_cvt_pk_u16_f32":     pair(toInteger(u16, f32, math.Trunc)),
+		"v_ashr_pk_i8_i32":     shiftToBytes(math.MinInt8, math.MaxInt8),
+		"v_ashr_pk_u8_i32":     shiftToBytes(0, math.MaxUint8),
 		"v_cvt_pk_u16_u32":     pair(convert(u16, u32, u16.saturate)),
 		"v_cvt_pk_i16_i32":     pair(convert(i16, i32, i16.saturate)),
 		"v_cvt_pknorm_i16_f32": pair(normalized(i16, f32)),
@@ -64,6 +73,19 @@ func packingOps() table {
 			return saturate(a) | saturate(a>>16)<<8
 		}),
 	}
+}
+
+// ToBF16 rounds the bits of a single to nearest.
+func ToBF16(single uint32) uint32 {
+	if single&^signBit32 > uint32(binary32.infinity) {
+		return single>>16 | 0x40
+	}
+	return (single + 0x7fff + single>>16&1) >> 16
+}
+
+func shiftToBytes(least, most int32) definition {
+	toByte := func(x, shift uint32) uint32 { return uint32(min(max(int32(x)>>(shift&31), least), most)) & 0xff }
+	return words(func(a, b, c uint32) uint32 { return toByte(a, c) | toByte(b, c)<<8 }).to(u16).keepingHalf()
 }
 
 func convert(to, from kind, f func(value) value) definition {

@@ -28,12 +28,12 @@ func newDestination(in *isa.Inst, def definition) destination {
 	if in.SDWA != nil {
 		part, unused = in.SDWA.DstSel, in.SDWA.DstUnused
 	}
-	if def.dst.bits() == 16 && part == isa.Dword {
+	if (def.dst.bits() == 16 || in.Dst.IsHalf()) && part == isa.Dword {
 		part, unused = isa.Word0, isa.UnusedPad
-		if def.keepsHalf {
+		if def.keepsHalf || in.Dst.IsHalf() {
 			unused = isa.UnusedPreserve
 		}
-		if in.Family == isa.VOP3 && in.OpSel&8 != 0 {
+		if in.Family != isa.VOP3P && in.OpSel&8 != 0 {
 			part, unused = isa.Word1, isa.UnusedPreserve
 		}
 	}

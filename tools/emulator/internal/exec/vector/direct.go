@@ -26,7 +26,7 @@ type direct struct {
 
 // newDirect returns nil if the calculation is not that simple.
 func newDirect(c *calculation, d destination) *direct {
-	if c.shortcut.kernel == 0 || c.route.partial || d.part.width != 32 || d.setsExec {
+	if c.shortcut.kernel == 0 || c.route.partial || c.route.quieted || d.part.width != 32 || d.setsExec && d.flags.Code != isa.Exec {
 		return nil
 	}
 	x := &direct{

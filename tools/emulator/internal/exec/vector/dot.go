@@ -6,34 +6,56 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/simd"
 )
 
-// bindHalfDot adds two products of f16 to an f32. It flushes f32 denormals, and on gfx90a f16 ones.
-func bindHalfDot(in *isa.Inst) wave.Op {
-	selectLow, selectHigh := halfSelects(in)
-	element := func(bits value, high uint8, negate bool) float64 {
-		half := uint64(bits>>(high&1*16)&0xffff) ^ wave.Bit(negate)<<15
-		if in.GPU.FlushesHalfProducts {
-			half = binary16.flush(half)
+// halfDot adds two products of halves to a float of some kind, where u16 stands for bf16. It flushes f32
+// denormals, and on gfx90a those of the halves.
+func halfDot(f *format, sum kind) binder {
+	return func(in *isa.Inst) wave.Op {
+		selectLow, selectHigh := halfSelects(in)
+		element := func(bits value, high uint8, negate bool) float64 {
+			half := uint64(bits>>(high&1*16)&0xffff) ^ wave.Bit(negate)<<15
+			if in.GPU.FlushesHalfProducts {
+				half = f.flush(half)
+			}
+			return f.widen(half)
 		}
-		return binary16.widen(half)
-	}
-	plain, modifiers := *in, [2]isa.Operand{}
-	if in.Family == isa.VOP3P {
+		plain, modifiers := *in, [2]isa.Operand{}
 		for i := range modifiers {
-			modifiers[i] = in.Src[i]
-			plain.Src[i].Neg, plain.Src[i].Abs = false, false
+			if in.Family == isa.VOP3P {
+				modifiers[i] = in.Src[i]
+				plain.Src[i].Neg, plain.Src[i].Abs = false, false
+			}
 		}
+		def := definition{lane: func(_ mode, a, b, c value) (value, bool) {
+			times := func(a, b float64) float64 { return withFirstNaN(a*b, a, b, 0) }
+			low := times(element(a, selectLow, modifiers[0].Neg), element(b, selectLow>>1, modifiers[1].Neg))
+			high := times(element(a, selectHigh, modifiers[0].Abs), element(b, selectHigh>>1, modifiers[1].Abs))
+			products := withFirstNaN(low+high, low, high, 0)
+			if sum == u16 {
+				return value(f.narrow(FuseToOdd(products, 1, f.widen(uint64(c))), toNearest)), false
+			}
+			return floatValue(FuseToOdd(products, 1, c.float())), false
+		}}.to(sum).from(u32, u32, sum)
+		general := bindDefinition(&plain, def)
+		if simd.Available() && f == &binary16 && sum == f32Flushed && isPlainDot(in) {
+			return bindPlainDot(in, def, general)
+		}
+		return general
 	}
-	def := definition{lane: func(_ mode, a, b, c value) (value, bool) {
-		times := func(a, b float64) float64 { return withFirstNaN(a*b, a, b, 0) }
-		low := times(element(a, selectLow, modifiers[0].Neg), element(b, selectLow>>1, modifiers[1].Neg))
-		high := times(element(a, selectHigh, modifiers[0].Abs), element(b, selectHigh>>1, modifiers[1].Abs))
-		return floatValue(FuseToOdd(withFirstNaN(low+high, low, high, 0), 1, c.float())), false
-	}}.to(f32Flushed).from(u32, u32, f32Flushed)
-	general := bindDefinition(&plain, def)
-	if simd.Available() && isPlainDot(in) {
-		return bindPlainDot(in, def, general)
+}
+
+// mixedDot takes from neg_lo whether each source's parts are signed.
+func mixedDot(width int) binder {
+	return func(in *isa.Inst) wave.Op {
+		plain, signs := *in, [2]int64{}
+		for i := range signs {
+			signs[i], plain.Src[i].Neg = int64(wave.Bit(in.Src[i].Neg))<<(width-1), false
+		}
+		if width == 8 && in.Src[0].Neg && in.Src[1].Neg {
+			return bindDefinition(&plain, definitions["v_dot4_i32_i8"])
+		}
+		term := func(a, b int64) int64 { return (a ^ signs[0] - signs[0]) * (b ^ signs[1] - signs[1]) }
+		return bindDefinition(&plain, sumOfParts(width, u32, term).on(i32))
 	}
-	return general
 }
 
 // isPlainDot tells whether a dot product takes its pairs from registers, as they are.

@@ -2,8 +2,6 @@ package vector
 
 import (
 	"math"
-
-	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
 
 // floats defines an opcode whose sources and result are floats of kind k.
@@ -60,12 +58,6 @@ func floatOps(k kind) table {
 		"madmk":  mad(k).keepingHalf(),
 		"madak":  mad(k).keepingHalf(),
 
-		"min":  floats(k, func(m mode, a, b, _ float64) float64 { return least(m, a, b) }),
-		"max":  floats(k, func(m mode, a, b, _ float64) float64 { return most(m, a, b) }),
-		"min3": floats(k, func(m mode, a, b, c float64) float64 { return least(m, least(m, a, b), c) }).keepingHalf(),
-		"max3": floats(k, func(m mode, a, b, c float64) float64 { return most(m, most(m, a, b), c) }).keepingHalf(),
-		"med3": floats(k, median).keepingHalf(),
-
 		"trunc":      unary(k, math.Trunc),
 		"ceil":       unary(k, math.Ceil),
 		"floor":      unary(k, math.Floor),
@@ -105,11 +97,13 @@ func irregularFloatOps() table {
 		return def
 	}
 	return table{
-		"v_rcp_iflag_f32":  single["v_rcp_f32"],
-		"v_exp_legacy_f32": single["v_exp_f32"],
-		"v_log_legacy_f32": single["v_log_f32"],
-		"v_mul_legacy_f32": legacy(single["v_mul_f32"]),
-		"v_mad_legacy_f32": legacy(mad(f32)),
+		"v_rcp_iflag_f32":   single["v_rcp_f32"],
+		"v_exp_legacy_f32":  single["v_exp_f32"],
+		"v_log_legacy_f32":  single["v_log_f32"],
+		"v_mul_legacy_f32":  legacy(single["v_mul_f32"]),
+		"v_mad_legacy_f32":  legacy(mad(f32)),
+		"v_fma_legacy_f32":  legacy(fma(f32)),
+		"v_fmac_legacy_f32": legacy(fma(f32)),
 		// For f16, legacy means that the register's high half becomes zero.
 		"v_mad_legacy_f16": mad(f16),
 		"v_fma_legacy_f16": fma(f16),
@@ -126,39 +120,4 @@ func sinOfTurns(x float64) float64 {
 		x = math.Copysign(0.5, x) - x
 	}
 	return math.Sin(2 * math.Pi * x)
-}
-
-// besideNaN is the minimum or maximum when a or b is NaN: the other one, unless IEEE mode sees a
-// signalling NaN.
-func besideNaN(m mode, a, b float64) float64 {
-	switch ieee := m&wave.ModeIEEE != 0; {
-	case ieee && isSignalling(a):
-		return quiet(a)
-	case ieee && isSignalling(b):
-		return quiet(b)
-	case isNaN(b):
-		return a
-	}
-	return b
-}
-
-func least(m mode, a, b float64) float64 {
-	if isNaN(a) || isNaN(b) {
-		return besideNaN(m, a, b)
-	}
-	return min(a, b)
-}
-
-func most(m mode, a, b float64) float64 {
-	if isNaN(a) || isNaN(b) {
-		return besideNaN(m, a, b)
-	}
-	return max(a, b)
-}
-
-func median(m mode, a, b, c float64) float64 {
-	if isNaN(a) || isNaN(b) || isNaN(c) {
-		return least(m, least(m, a, b), c)
-	}
-	return max(min(a, b), min(max(a, b), c))
 }

@@ -17,6 +17,7 @@ type format struct {
 
 var (
 	binary16 = format{"f16", 10, 15, 1 << 15, 0x1f << 10}
+	bfloat16 = format{"bf16", 7, 127, 1 << 15, 0xff << 7}
 	binary32 = format{"f32", 23, 127, 1 << 31, 0xff << 23}
 	binary64 = format{"f64", 52, 1023, 1 << 63, 0x7ff << 52}
 )

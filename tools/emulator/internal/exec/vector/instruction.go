@@ -1,6 +1,8 @@
 package vector
 
 import (
+	"strings"
+
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
@@ -23,6 +25,10 @@ func bindDefinition(in *isa.Inst, def definition) wave.Op {
 	for i := range x.sources {
 		x.sources[i] = newSource(sourceOperand(in, i), def.src[i], selectedPart(in, i))
 	}
+	return x.bind(in)
+}
+
+func (x *instruction) bind(in *isa.Inst) wave.Op {
 	if in.DPP != nil {
 		if x.dpp = newPermutation(in.DPP); x.dpp == nil {
 			return nil
@@ -47,7 +53,9 @@ func selectedPart(in *isa.Inst, i int) isa.Select {
 	switch {
 	case in.SDWA != nil && i < len(in.SDWA.SrcSel):
 		return in.SDWA.SrcSel[i]
-	case in.Family == isa.VOP3 && in.OpSel>>i&1 != 0:
+	case i == 0 && strings.HasPrefix(in.Name, "v_cvt_f32_") && in.HasByteSelect():
+		return in.ByteSelect()
+	case in.Family != isa.VOP3P && in.OpSel>>i&1 != 0:
 		return isa.Word1
 	}
 	return isa.Dword

@@ -59,6 +59,8 @@ func addOrderOps(ops table, suffix string, k kind, s uint32) {
 	ops["v_max_"+suffix] = words(func(a, b, _ uint32) uint32 { return max(a^s, b^s) ^ s }).on(k)
 	ops["v_min3_"+suffix] = words(func(a, b, c uint32) uint32 { return min(a^s, b^s, c^s) ^ s }).on(k).keepingHalf()
 	ops["v_max3_"+suffix] = words(func(a, b, c uint32) uint32 { return max(a^s, b^s, c^s) ^ s }).on(k).keepingHalf()
+	ops["v_minmax_"+suffix] = words(func(a, b, c uint32) uint32 { return max(min(a^s, b^s), c^s) ^ s }).on(k)
+	ops["v_maxmin_"+suffix] = words(func(a, b, c uint32) uint32 { return min(max(a^s, b^s), c^s) ^ s }).on(k)
 	ops["v_med3_"+suffix] = words(func(a, b, c uint32) uint32 {
 		return max(min(a^s, b^s), min(max(a^s, b^s), c^s)) ^ s
 	}).on(k).keepingHalf()

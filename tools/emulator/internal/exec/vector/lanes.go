@@ -22,6 +22,25 @@ var laneMoves = map[string]binder{
 			w.Register(&in.Dst, 0)[chosenLane(w, in)] = uint32(w.Scalar(&in.Src[0]))
 		}
 	},
+	"v_permlane16_b32":      permuteRows(0),
+	"v_permlane16_var_b32":  permuteRows(0),
+	"v_permlanex16_b32":     permuteRows(rowLanes),
+	"v_permlanex16_var_b32": permuteRows(rowLanes),
+	"v_permlane64_b32":      bindSwapHalves,
+	"v_permlane16_swap_b32": swapGroups(16),
+	"v_permlane32_swap_b32": swapGroups(32),
+	"v_swap_b16": func(in *isa.Inst) wave.Op {
+		first, second := 16*(in.OpSel>>3), 16*(in.OpSel&1)
+		return func(w *wave.Wave) {
+			a, b := w.Register(&in.Dst, 0), w.Register(&in.Src[0], 0)
+			for mask := w.Exec(); mask != 0; mask &= mask - 1 {
+				lane := wave.FirstLane(mask)
+				change := (a[lane]>>first ^ b[lane]>>second) & 0xffff
+				a[lane] ^= change << first
+				b[lane] ^= change << second
+			}
+		}
+	},
 	"v_swap_b32": func(in *isa.Inst) wave.Op {
 		return func(w *wave.Wave) {
 			a, b, old := w.Register(&in.Dst, 0), w.Register(&in.Src[0], 0), &w.Temp[0]
@@ -42,18 +61,20 @@ func readLane(w *wave.Wave, in *isa.Inst, lane int) {
 
 // permutation is a DPP pattern.
 type permutation struct {
-	from         [wave.MaxLanes]uint8
-	inRange      uint64 // lanes that have a lane to read
-	enabled      uint64 // by the row and bank masks
-	boundControl bool
+	from                        [wave.MaxLanes]uint8
+	inRange                     uint64 // lanes that have a lane to read
+	enabled                     uint64 // by the row and bank masks
+	boundControl, fetchInactive bool
 }
 
 // newPermutation returns nil for a reserved pattern.
 func newPermutation(dpp *isa.DPP) *permutation {
-	p := &permutation{boundControl: dpp.BoundControl}
+	p := &permutation{boundControl: dpp.BoundControl, fetchInactive: dpp.FetchInactive}
 	for lane := range wave.MaxLanes {
 		from, known := dppSource(int(dpp.Control), lane)
-		if !known {
+		if dpp.ByEights {
+			from = lane&^7 | int(dpp.Selects>>(lane%8*3)&7)
+		} else if !known {
 			return nil
 		}
 		if from >= 0 && from < wave.MaxLanes {
@@ -99,15 +120,17 @@ func dppSource(control, lane int) (from int, known bool) {
 		return row - 1, true
 	case control == 0x143: // row_bcast:31
 		return lane&32 - 1, true
-	case control>>4 == 0x15: // row_newbcast
+	case control>>4 == 0x15: // row_newbcast, which RDNA calls row_share
 		return row | n, true
+	case control>>4 == 0x16: // row_xmask
+		return lane ^ n, true
 	}
 	return 0, false
 }
 
 // valid is the mask of lanes whose source lane exists and is active.
 func (p *permutation) valid(exec uint64) uint64 {
-	if exec == ^uint64(0) {
+	if exec == ^uint64(0) || p.fetchInactive {
 		return p.inRange
 	}
 	var active uint64

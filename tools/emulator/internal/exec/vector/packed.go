@@ -7,37 +7,52 @@ import (
 )
 
 var packedOps = map[string]binder{
-	"v_pk_mad_i16":     packed("v_mad_i16"),
-	"v_pk_mad_u16":     packed("v_mad_u16"),
-	"v_pk_mul_lo_u16":  packed("v_mul_lo_u16"),
-	"v_pk_add_i16":     packed("v_add_i16"),
-	"v_pk_add_u16":     packed("v_add_u16"),
-	"v_pk_sub_i16":     packed("v_sub_i16"),
-	"v_pk_sub_u16":     packed("v_sub_u16"),
-	"v_pk_lshlrev_b16": packed("v_lshlrev_b16"),
-	"v_pk_lshrrev_b16": packed("v_lshrrev_b16"),
-	"v_pk_ashrrev_i16": packed("v_ashrrev_i16"),
-	"v_pk_max_i16":     packed("v_max_i16"),
-	"v_pk_max_u16":     packed("v_max_u16"),
-	"v_pk_min_i16":     packed("v_min_i16"),
-	"v_pk_min_u16":     packed("v_min_u16"),
-	"v_pk_fma_f16":     packed("v_fma_f16"),
-	"v_pk_fmac_f16":    packed("v_fmac_f16"),
-	"v_pk_add_f16":     packed("v_add_f16"),
-	"v_pk_mul_f16":     packed("v_mul_f16"),
-	"v_pk_min_f16":     packed("v_min_f16"),
-	"v_pk_max_f16":     packed("v_max_f16"),
-	"v_pk_fma_f32":     packed("v_fma_f32"),
-	"v_pk_mul_f32":     packed("v_mul_f32"),
-	"v_pk_add_f32":     packed("v_add_f32"),
-	"v_pk_mov_b32":     bindPackedMove,
+	"v_pk_mad_i16":      packed("v_mad_i16"),
+	"v_pk_mad_u16":      packed("v_mad_u16"),
+	"v_pk_mul_lo_u16":   packed("v_mul_lo_u16"),
+	"v_pk_add_i16":      packed("v_add_i16"),
+	"v_pk_add_u16":      packed("v_add_u16"),
+	"v_pk_sub_i16":      packed("v_sub_i16"),
+	"v_pk_sub_u16":      packed("v_sub_u16"),
+	"v_pk_lshlrev_b16":  packed("v_lshlrev_b16"),
+	"v_pk_lshrrev_b16":  packed("v_lshrrev_b16"),
+	"v_pk_ashrrev_i16":  packed("v_ashrrev_i16"),
+	"v_pk_max_i16":      packed("v_max_i16"),
+	"v_pk_max_u16":      packed("v_max_u16"),
+	"v_pk_min_i16":      packed("v_min_i16"),
+	"v_pk_min_u16":      packed("v_min_u16"),
+	"v_pk_fma_f16":      packed("v_fma_f16"),
+	"v_pk_fmac_f16":     packed("v_fmac_f16"),
+	"v_pk_add_f16":      packed("v_add_f16"),
+	"v_pk_mul_f16":      packed("v_mul_f16"),
+	"v_pk_min_f16":      packed("v_min_f16"),
+	"v_pk_max_f16":      packed("v_max_f16"),
+	"v_pk_min_num_f16":  packed("v_min_num_f16"),
+	"v_pk_max_num_f16":  packed("v_max_num_f16"),
+	"v_pk_minimum_f16":  packed("v_minimum_f16"),
+	"v_pk_maximum_f16":  packed("v_maximum_f16"),
+	"v_pk_minimum3_f16": packed("v_minimum3_f16"),
+	"v_pk_maximum3_f16": packed("v_maximum3_f16"),
+	"v_pk_fma_f32":      packed("v_fma_f32"),
+	"v_pk_mul_f32":      packed("v_mul_f32"),
+	"v_pk_add_f32":      packed("v_add_f32"),
+	"v_pk_mov_b32":      bindPackedMove,
 
 	"v_fma_mix_f32":   mixed(f32, isa.Dword),
 	"v_fma_mixlo_f16": mixed(f16, isa.Word0),
 	"v_fma_mixhi_f16": mixed(f16, isa.Word1),
 
-	"v_dot2_f32_f16":  bindHalfDot,
-	"v_dot2c_f32_f16": bindHalfDot,
+	"v_dot2_f32_f16":   halfDot(&binary16, f32Flushed),
+	"v_dot2c_f32_f16":  halfDot(&binary16, f32Flushed),
+	"v_dot2_f32_bf16":  halfDot(&bfloat16, f32Flushed),
+	"v_dot2c_f32_bf16": halfDot(&bfloat16, f32Flushed),
+	"v_dot2_f16_f16":   halfDot(&binary16, f16),
+	"v_dot2_bf16_bf16": halfDot(&bfloat16, u16),
+	"v_dot4_i32_iu8":   mixedDot(8),
+	"v_dot8_i32_iu4":   mixedDot(4),
+
+	"v_bitop3_b16": byTruthTable(u16),
+	"v_bitop3_b32": byTruthTable(u32),
 }
 
 // halfSource reads the low or the high element of an operand.
@@ -146,6 +161,6 @@ func mixed(dst kind, part isa.Select) binder {
 		for i, o := range in.Src {
 			x.sources[i] = halfSource(o, def.src[i], def.src[i] == f16 && in.OpSel>>i&1 != 0)
 		}
-		return x.run
+		return x.bind(in)
 	}
 }

@@ -8,13 +8,14 @@ type route struct {
 	op       simd.Op
 	swapped  bool // the first two sources
 	inverted bool // the flags
+	quieted  bool // the sources, of which a signalling NaN would otherwise win
 	partial  bool // its flags, and VCC if the opcode reads that, are lanes that it leaves to the definition
 }
 
 // routes leaves out the comparisons. A source that an opcode lacks is 0.
 var routes = map[route]string{
 	{op: simd.Move}: `v_mov_b32 v_accvgpr_mov_b32 v_accvgpr_read_b32 v_accvgpr_write_b32
-		v_cvt_f32_f16 v_cvt_f16_f32`,
+		v_cvt_f32_f16 v_cvt_f16_f32 v_mov_b16`,
 	{op: simd.Add}:                             "v_add_u32 v_add_i32 v_add_u16 v_add_i16",
 	{op: simd.Subtract}:                        "v_sub_u32 v_sub_i32 v_sub_u16 v_sub_i16",
 	{op: simd.Subtract, swapped: true}:         "v_subrev_u32 v_subrev_u16",
@@ -45,7 +46,7 @@ var routes = map[route]string{
 	{op: simd.Insert}:                          "v_bfi_b32",
 	{op: simd.ShiftJoined}:                     "v_alignbit_b32",
 	{op: simd.PermuteBytes}:                    "v_perm_b32",
-	{op: simd.Select}:                          "v_cndmask_b32",
+	{op: simd.Select}:                          "v_cndmask_b32 v_cndmask_b16",
 
 	{op: simd.AddCarryOut}:                       "v_add_co_u32",
 	{op: simd.AddWithCarry}:                      "v_addc_co_u32",
@@ -89,6 +90,11 @@ var routes = map[route]string{
 	{op: simd.UnsignedToSingle}:               "v_cvt_f32_u32",
 	{op: simd.SingleToInteger}:                "v_cvt_i32_f32",
 	{op: simd.SingleToUnsigned}:               "v_cvt_u32_f32",
+
+	{op: simd.MinSingles, quieted: true}:      "v_min_num_f32",
+	{op: simd.MaxSingles, quieted: true}:      "v_max_num_f32",
+	{op: simd.MinThreeSingles, quieted: true}: "v_min3_num_f32",
+	{op: simd.MaxThreeSingles, quieted: true}: "v_max3_num_f32",
 
 	{op: simd.ScaleForDivision, partial: true}: "v_div_scale_f32",
 	{op: simd.FuseSingles, partial: true}:      "v_div_fmas_f32",

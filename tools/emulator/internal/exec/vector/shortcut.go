@@ -26,7 +26,9 @@ func newShortcut(def definition) shortcut {
 	}
 	switch def.route.op {
 	case simd.MinSingles, simd.MaxSingles, simd.MinThreeSingles, simd.MaxThreeSingles:
-		s.require(wave.ModeIEEE, wave.ModeIEEE)
+		if !def.route.quieted {
+			s.require(wave.ModeIEEE, wave.ModeIEEE)
+		}
 	}
 	if def.dst == f32Flushed || def.route.op == simd.MultiplyAddSingles {
 		s.alwaysFlushed = simd.FlushInputs | simd.FlushResults
@@ -59,6 +61,8 @@ func (c *calculation) computeInParts(w *wave.Wave, active uint64, result *vector
 	return c.computeByLane(w, left&active, result, nil)
 }
 
+var singleOne = wave.Constant(0x3f800000)
+
 func (c *calculation) computeByKernel(w *wave.Wave, result *vector) (flags uint64) {
 	var in [3]*vector
 	var mask uint64
@@ -71,6 +75,9 @@ func (c *calculation) computeByKernel(w *wave.Wave, result *vector) (flags uint6
 		case s.kind == f16:
 			in[i] = &w.Temp[2*i]
 			simd.HalfToSingle.Kernel().Run(in[i], s.read(w, 0, 2*i), nil, nil, 0, 0)
+		case c.route.quieted:
+			in[i] = &w.Temp[2*i]
+			simd.MultiplySingles.Kernel().Run(in[i], s.read(w, 0, 2*i), w.At(singleOne), nil, 0, 0)
 		case s.kind.bits() == 64:
 			s.read(w, 1, 2*i+1) // which lies next to the low halves
 			fallthrough

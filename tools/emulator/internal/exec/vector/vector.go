@@ -53,7 +53,8 @@ var definitions = func() table {
 	for _, family := range []table{
 		bitOps(), shiftOps(), integerOps(), carryOps(), shortOps(), longOps(), byteOps(),
 		floatOps(f16), floatOps(f32), floatOps(f64), irregularFloatOps(), divisionOps(),
-		conversionOps(), packingOps(), eightBitOps(), comparisonOps(),
+		conversionOps(), packingOps(), eightBitOps(amdFloats), comparisonOps(),
+		extremeOps(f16), extremeOps(f32), extremeOps(f64),
 	} {
 		maps.Copy(all, family)
 	}
@@ -67,6 +68,12 @@ var definitions = func() table {
 
 // Bind prepares an instruction for running. It returns nil if the instruction is not emulated.
 func Bind(in *isa.Inst) wave.Op {
+	if IsUniform(in) {
+		return bindUniform(in)
+	}
+	if def, ok := ocpDefinitions[in.Name]; ok && in.GPU.OCPFloats {
+		return bindDefinition(in, def)
+	}
 	if bind, ok := laneMoves[in.Name]; ok {
 		return bind(in)
 	}

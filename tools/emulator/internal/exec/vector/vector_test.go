@@ -52,7 +52,7 @@ func randomize(w *wave.Wave, random *rand.Rand) {
 
 // instructionFor gives an opcode the destination v[0:1] and the sources v[2:3], v[4:5] and v[6:7].
 func instructionFor(name string, def definition) *isa.Inst {
-	in := &isa.Inst{Name: name, Family: isa.VOP3, Dst: isa.Operand{Code: isa.VGPR0, Dwords: 1}}
+	in := &isa.Inst{GPU: gpu.GFX942, Name: name, Family: isa.VOP3, Dst: isa.Operand{Code: isa.VGPR0, Dwords: 1}}
 	for i := range in.Src {
 		in.Src[i] = isa.Operand{Code: isa.VGPR0 + 2 + 2*isa.Code(i), Dwords: 1}
 	}

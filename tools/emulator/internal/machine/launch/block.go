@@ -18,6 +18,7 @@ type block struct {
 	mfma           uint64 // how many of them are MFMA
 	last           kind
 	accessesMemory bool
+	relative       bool // its one instruction adds M0 to the number of a register
 	work           []action
 
 	observed observedBlock // only with checks
@@ -25,7 +26,7 @@ type block struct {
 
 func blockOf(steps []step) *block {
 	last := &steps[len(steps)-1]
-	b := &block{steps: steps, end: last.pc + uint64(last.inst.Size), last: last.kind}
+	b := &block{steps: steps, end: last.pc + uint64(last.inst.Size), last: last.kind, relative: isRelative(last.inst)}
 	for _, s := range steps {
 		b.mfma += wave.Bit(s.inst.Family == isa.MFMA)
 		b.accessesMemory = b.accessesMemory || s.kind == memoryAccess
@@ -42,10 +43,10 @@ var blockEnders = []string{
 }
 
 func (s *step) endsBlock() bool {
-	if name := s.inst.Name; s.inst.Family == isa.SOPP {
-		return name != "s_nop" && name != "s_waitcnt" && name != "s_setprio"
+	if s.inst.Family == isa.SOPP {
+		return s.kind != wait && !s.inst.IsHint()
 	}
-	return s.kind > wait || slices.Contains(blockEnders, s.inst.Name)
+	return s.kind > wait || isRelative(s.inst) || slices.Contains(blockEnders, s.inst.Name)
 }
 
 // known returns nil unless a block has been made for an address.
@@ -62,7 +63,7 @@ func (c *Code) blockFor(w *wave.Wave) *block {
 	if b == nil {
 		b = c.newBlock(w.PC)
 	}
-	if w.Mode&wave.ModeGPRIndex != 0 {
+	if w.Mode&wave.ModeGPRIndex != 0 || b.relative {
 		return c.withIndex(&b.steps[0], w.S[isa.M0])
 	}
 	return b
@@ -72,44 +73,19 @@ func (c *Code) blockFor(w *wave.Wave) *block {
 func (c *Code) newBlock(start uint64) *block {
 	var steps []step
 	for pc := start; len(steps) < longestBlock; {
-		s, err := c.stepAt(pc)
+		more, err := c.stepsAt(pc)
 		if err != nil && pc == start {
 			wave.Fail(wave.NoLane, "%v", err)
-		} else if err != nil {
+		} else if err != nil || pc != start && isRelative(more[0].inst) {
 			break
 		}
-		steps = append(steps, s)
-		if pc += uint64(s.inst.Size); s.endsBlock() {
+		steps = append(steps, more...)
+		last := &steps[len(steps)-1]
+		if pc += uint64(last.inst.Size); last.endsBlock() {
 			break
 		}
 	}
 	b := c.prepare(blockOf(steps))
 	c.blocks[(start-c.base)/4].Store(b)
-	return b
-}
-
-type indexedKey struct {
-	pc uint64
-	m0 uint32
-}
-
-// withIndex is one instruction as it runs after s_set_gpr_idx_on: M0 holds an index, and says to
-// which operands of a vector instruction it is added.
-func (c *Code) withIndex(s *step, m0 uint32) *block {
-	key := indexedKey{s.pc, m0 & 0xf0ff}
-	if known, found := c.indexed.Load(key); found {
-		return known.(*block)
-	}
-	in, index := *s.inst, isa.Code(m0&0xff)
-	for i, o := range []*isa.Operand{&in.Src[0], &in.Src[1], &in.Src[2], &in.Dst} {
-		// An index out of range is no fault: compilers read speculatively.
-		if in.Family.IsVALU() && m0>>(12+i)&1 != 0 && o.IsVector() && o.Code%256+index+isa.Code(o.Dwords) <= 256 {
-			o.Code += index
-		}
-	}
-	moved, _ := bind(&in) // other registers make no difference to that
-	moved.pc = s.pc
-	b := c.prepare(blockOf([]step{moved}))
-	c.indexed.Store(key, b)
 	return b
 }

@@ -21,14 +21,20 @@ type Code struct {
 	image   []byte
 	blocks  []atomic.Pointer[block] // one for each dword
 	indexed sync.Map                // indexedKey to *block
+	// wide is the same code as kernels with 64 lanes decode it.
+	wide func() *Code
 }
 
 // NewCode prepares a relocated code object, already mapped at base, for running.
 func NewCode(processor string, base uint64, image []byte, object *report.Object, checks []check.Check) *Code {
-	c := &Code{object: object, checks: checks, base: base, image: image, blocks: make([]atomic.Pointer[block], len(image)/4)}
-	if c.gpu = gpu.Find(processor); c.gpu == nil {
+	as := func(g *gpu.GPU) *Code {
+		return &Code{gpu: g, object: object, checks: checks, base: base, image: image, blocks: make([]atomic.Pointer[block], len(image)/4)}
+	}
+	c := as(gpu.Find(processor))
+	if c.gpu == nil {
 		c.err = fmt.Errorf("the emulator runs %s, not %s", gpu.Names(), processor)
 	}
+	c.wide = sync.OnceValue(func() *Code { return as(c.gpu.Wide) })
 	return c
 }
 
@@ -45,14 +51,17 @@ func (c *Code) decode(pc uint64) (*isa.Inst, error) {
 	return nil, fmt.Errorf("jump to %#x, which is no instruction of the kernel's code object", pc)
 }
 
-func (c *Code) stepAt(pc uint64) (step, error) {
+func (c *Code) stepsAt(pc uint64) (steps []step, err error) {
 	in, err := c.decode(pc)
 	if err != nil {
-		return step{}, err
+		return nil, err
 	}
-	s, known := bind(in)
-	if s.pc = pc; !known {
-		return s, fmt.Errorf("the emulator does not know the instruction %s, or not with these operands", in.Name)
+	for _, part := range in.Parts() {
+		s, known := bind(part)
+		if s.pc = pc; !known {
+			return nil, fmt.Errorf("the emulator does not know the instruction %s, or not with these operands", part.Mnemonic())
+		}
+		steps = append(steps, s)
 	}
-	return s, nil
+	return steps, nil
 }

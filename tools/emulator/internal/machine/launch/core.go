@@ -24,8 +24,10 @@ const (
 type slot struct {
 	check.Wave
 	status  status
-	mayPoll bool   // it has reached memory since it last slept
-	opening uint64 // of the grid's barrier, while the wave waits there
+	mayPoll bool // it has reached memory since it last slept
+	// hasSignalled says that it has passed the first half of a split barrier.
+	hasSignalled bool
+	opening      uint64 // of the grid's barrier, while the wave waits there
 }
 
 // core runs one workgroup at a time. Cores are large, so launches reuse them.
@@ -112,7 +114,7 @@ func (c *core) startWaves() []*slot {
 	space.Poison(lds)
 	for i, s := range c.slots[:count] {
 		c.kernel.start(&s.Wave.Wave, c.workgroup.ID, i)
-		s.Memory, s.LDS, s.SRAMECC, s.status, s.opening = c.memory, lds, c.Device.SRAMECC, running, 0
+		s.Memory, s.LDS, s.SRAMECC, s.status, s.opening, s.hasSignalled = c.memory, lds, c.Device.SRAMECC, running, 0, false
 		s.Group, s.Index, s.Traced, s.Armed, s.Pending, s.Awaiting, s.Calls = &c.workgroup, i, 0, 0, 0, nil, s.Calls[:0]
 		c.workgroup.Waves = append(c.workgroup.Waves, &s.Wave)
 	}
@@ -156,7 +158,7 @@ func (c *core) openBarrier(slots []*slot) {
 	c.waitingWaves = c.waitingWaves[:0]
 	for _, s := range slots {
 		if s.status == atBarrier {
-			s.status, c.waitingWaves = running, append(c.waitingWaves, &s.Wave)
+			s.status, s.hasSignalled, c.waitingWaves = running, false, append(c.waitingWaves, &s.Wave)
 		}
 	}
 	for _, o := range c.observers.Barrier {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
 
@@ -23,6 +24,7 @@ type descriptor struct {
 // kernel is what the waves of all workgroups of one size start with.
 type kernel struct {
 	descriptor
+	gpu            *gpu.GPU
 	entry, scratch uint64
 	lds, items     uint64
 	userSGPRs      []uint32
@@ -32,6 +34,7 @@ type kernel struct {
 
 func field(word uint32, first, count int) uint32 { return word >> first & (1<<count - 1) }
 
+// readKernel also turns the launch's code to the width of the kernel's waves.
 func readKernel(l *Launch, size [3]uint32) (kernel, error) {
 	var k kernel
 	if l.Code.err != nil {
@@ -41,6 +44,11 @@ func readKernel(l *Launch, size [3]uint32) (kernel, error) {
 	if _, err := binary.Decode(data, binary.LittleEndian, &k.descriptor); err != nil {
 		return k, fmt.Errorf("its descriptor at %#x is outside the code object", l.Descriptor)
 	}
+	const narrow = 1 << 10
+	if l.Code.gpu.Lanes == 32 && k.Properties&narrow == 0 {
+		l.Code = l.Code.wide()
+	}
+	k.gpu = l.Code.gpu
 	k.entry = l.Descriptor + uint64(k.Entry)
 	k.scratch = (uint64(max(k.Scratch, l.Scratch)) + 3) &^ 3
 	maxLDS, maxWorkItems := l.Code.gpu.LDSSize, l.Code.gpu.MaxWorkItems

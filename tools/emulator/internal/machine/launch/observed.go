@@ -4,6 +4,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/check"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/memory"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/isa"
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
 
 // deepestCall bounds Wave.Calls in code that calls and never returns.
@@ -26,12 +27,6 @@ type interest struct{ marked, guarded uint8 }
 // of returns the bits of the checks that want a step of the wave.
 func (i interest) of(w *check.Wave) uint8 { return i.marked | w.Traced | i.guarded&w.Armed }
 
-// The bits of Wave.Pending.
-const (
-	vectorCounter = 1 << iota
-	ldsCounter
-)
-
 type observedStep struct {
 	action
 	interest
@@ -45,13 +40,19 @@ type observedStep struct {
 	locate memory.Locator
 }
 
+// countersOf has a bit for each isa.Counter but that of scalar loads.
 func countersOf(in *isa.Inst) (counters uint8) {
-	waits := in.Name == "s_waitcnt"
-	if in.Family > isa.DS || waits && in.WaitCounts().VM == 0 {
-		counters |= vectorCounter
+	switch {
+	case in.IsWait():
+		counts := in.WaitCounts()
+		for counter := range isa.ScalarLoads {
+			counters |= uint8(wave.Bit(counts[counter] == 0)) << counter
+		}
+	case in.Family > isa.DS:
+		counters = 1 << in.VectorCounter()
 	}
-	if in.Family == isa.DS || in.Family == isa.FLAT || waits && in.WaitCounts().LGKM == 0 {
-		counters |= ldsCounter
+	if in.Family == isa.DS || in.Family == isa.FLAT {
+		counters |= 1 << isa.LDSAccesses
 	}
 	return counters
 }

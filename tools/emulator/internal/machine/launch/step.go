@@ -1,6 +1,8 @@
 package launch
 
 import (
+	"slices"
+
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/matrix"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/memory"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/exec/scalar"
@@ -23,7 +25,7 @@ const (
 	end
 )
 
-var ownKinds = map[string]kind{"s_waitcnt": wait, "s_barrier": barrier, "s_sleep": sleep, "s_endpgm": end}
+var ownKinds = map[string]kind{"s_barrier": barrier, "s_sleep": sleep, "s_sleep_var": sleep, "s_endpgm": end}
 
 type action struct {
 	run wave.Op
@@ -40,19 +42,25 @@ type step struct {
 
 // Emulates tells whether the emulator can run an instruction.
 func Emulates(in *isa.Inst) bool {
-	_, known := bind(in)
-	return known
+	return !slices.ContainsFunc(in.Parts(), func(part *isa.Inst) bool {
+		_, known := bind(part)
+		return !known
+	})
 }
 
 func bind(in *isa.Inst) (s step, known bool) {
 	s = step{inst: in, kind: ownKinds[in.Name]}
 	if s.system = bindSystem(in); s.system != nil {
 		s.kind = system
+	} else if in.IsWait() {
+		s.kind = wait
 	}
 	switch {
 	case s.kind != plain:
 		return s, true
-	case in.Family <= isa.SOPP:
+	case isRelative(in): // it is bound once M0 is known
+		return s, in.Src[0].IsVector() || in.Name == "v_movreld_b32"
+	case in.Family <= isa.SOPP || in.IsHint():
 		s.run = scalar.Bind(in)
 	case in.Family.IsVALU():
 		s.run = vector.Bind(in)

@@ -3,6 +3,7 @@ package launch
 import (
 	"slices"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/machine/wave"
 )
 
@@ -14,7 +15,7 @@ const turn = 1 << 14
 func (c *core) takeTurn(s *slot) status {
 	for stop := s.Clock + turn; s.Clock < stop; {
 		b := c.Code.known(s.PC)
-		if b == nil || s.Mode&wave.ModeGPRIndex != 0 || s.Clock+uint64(len(b.steps)) > c.Budget {
+		if b == nil || b.relative || s.Mode&wave.ModeGPRIndex != 0 || s.Clock+uint64(len(b.steps)) > c.Budget {
 			b = c.unusualBlock(s)
 		}
 		s.PC = b.end
@@ -33,6 +34,10 @@ func (c *core) takeTurn(s *slot) status {
 		}
 		switch b.last {
 		case barrier:
+			if c.Code.gpu.Generation == gpu.GFX12 && !s.hasSignalled && len(c.workgroup.Waves) > 1 {
+				c.pc = b.steps[len(b.steps)-1].pc
+				wave.Fail(wave.NoLane, "the wave waits at a barrier that it has not signalled. Put s_barrier_signal -1 before the wait")
+			}
 			return atBarrier
 		case system:
 			last := &b.steps[len(b.steps)-1]

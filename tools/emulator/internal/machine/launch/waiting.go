@@ -16,8 +16,9 @@ const (
 // resident is how many of the kernel's workgroups the GPU can hold at once.
 func (g *grid) resident() int {
 	board, k := &g.Code.gpu.Board, g.shapes[0]
-	perUnit := min(uint64(board.WavesPerUnit)/uint64(len(k.workItemIDs)), g.Code.gpu.LDSSize/max(k.lds, 1))
-	return int(board.ComputeUnits) * int(perUnit)
+	// RDNA's compute units work in pairs.
+	perPair := min(2*uint64(board.WavesPerUnit)/uint64(len(k.workItemIDs)), 2*g.Code.gpu.LDSSize/max(k.lds, 1))
+	return int(board.ComputeUnits/2) * int(perPair)
 }
 
 // pause is for a workgroup in which every wave sleeps. If all cores only wait, another core starts

@@ -41,7 +41,7 @@ const (
 // Wave is the state of a wavefront.
 type Wave struct {
 	V    [512]Vector // VGPRs, then accumulator registers
-	Temp [16]Vector  // for use within one instruction
+	Temp [33]Vector  // for use within one instruction
 	S    [128]uint32 // indexed by isa.Code, so VCC, M0 and EXEC are here too
 	SCC  bool
 	Mode uint32
