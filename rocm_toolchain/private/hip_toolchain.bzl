@@ -8,6 +8,11 @@ load(":providers.bzl", "HipToolchainInfo")
 _OLDEST_RUNTIME = (6, 1)
 _FIRST_RUNTIME_WITH_CODE_OBJECT_6 = (6, 3)
 
+# From version 21 clang allocates the halves of RDNA's registers apart, and then can read the wrong
+# half: rocPRIM's block_adjacent_difference of bf16 adds an item to itself.
+_FIRST_CLANG_WITH_REGISTER_HALVES = 21
+_WHOLE_REGISTERS = ["-Xarch_device", "-Xclang=-target-feature", "-Xarch_device", "-Xclang=-real-true16"]
+
 def _min_runtime(text):
     parts = text.split(".")
     if len(parts) in [2, 3] and all([part.isdigit() for part in parts]):
@@ -39,6 +44,7 @@ def _hip_toolchain_impl(ctx):
     root = ctx.label.workspace_root + "/"
     hip_path = ctx.file.hip_version_file.path.removesuffix("/share/hip/version")
     min_runtime = _min_runtime(ctx.attr._min_runtime[BuildSettingInfo].value)
+    clang_version = int(ctx.attr.resource_dir.rpartition("/")[2].partition(".")[0])
     return [platform_common.ToolchainInfo(hip = HipToolchainInfo(
         archs = ctx.attr.archs,
         binary_tool_files = ctx.attr.binary_tool_files[DefaultInfo].files,
@@ -60,6 +66,7 @@ def _hip_toolchain_impl(ctx):
         min_runtime = min_runtime,
         native_archs = NATIVE_ARCHS,
         optional_flags = ctx.attr.optional_flags,
+        rdna_flags = _WHOLE_REGISTERS if clang_version >= _FIRST_CLANG_WITH_REGISTER_HALVES else [],
         report_tool_files = ctx.attr.report_tool_files[DefaultInfo].files,
         report_tools = {tool.basename: tool for tool in ctx.files.report_tools},
         tools = {tool.basename: tool for tool in ctx.files.tools},

@@ -19,6 +19,7 @@ HipToolchainInfo = provider(
         "min_runtime": "tuple[int, int]: the oldest ROCm that must load the result.",
         "native_archs": "list[str]: the architectures of this machine's GPUs.",
         "optional_flags": "list[str]: the probed flags that this clang takes, words joined by a space.",
+        "rdna_flags": "list[str]: for HIP compiles that include a Radeon architecture.",
         "report_tool_files": "depset[File]: inputs for running any of `report_tools`.",
         "report_tools": "dict[str, File]: llvm-cov, llvm-profdata and llvm-symbolizer by name.",
         "tools": "dict[str, File]: clang, clang++, clang-offload-bundler, ld.lld and llvm-* by name.",

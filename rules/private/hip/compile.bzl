@@ -1,5 +1,6 @@
 """Actions that run the HIP toolchain's clang."""
 
+load("//rocm_toolchain/private:archs.bzl", "is_rdna")
 load("//rocm_toolchain/private:clang_flags.bzl", "CLANG_ENV", "REPRODUCIBLE_COMPILE_FLAGS")
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE")
 
@@ -124,6 +125,8 @@ def hip_compile(ctx, toolchain, *, src, output, mode = "hip", archs = [], cuid =
     if mode not in ["c", "c++"]:
         flags += toolchain.hip_flags + ["-cuid=" + (cuid or output.short_path)]
         flags += ["--offload-arch=" + arch for arch in archs]
+    if any([is_rdna(arch) for arch in archs]):
+        flags += toolchain.rdna_flags
     args = clang_args(ctx, toolchain, flags)
     all_inputs = [inputs, toolchain.compiler_files]
     if compilation_context:

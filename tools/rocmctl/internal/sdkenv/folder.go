@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/rules-rocm/rules_rocm/tools/internal/sdk/lock/lockpb"
 	"github.com/rules-rocm/rules_rocm/tools/internal/sdk/store"
 )
@@ -95,12 +97,17 @@ func (l *layout) writeCompiler() {
 	if l.GCC != "" {
 		system = "--gcc-install-dir=" + l.GCC
 	}
-	l.write("libexec/clang.cfg", strings.Join([]string{
+	arguments := []string{
 		system, "-resource-dir=" + filepath.Dir(headers), "-fuse-ld=lld",
 		"--rocm-path=" + l.root, "--hip-path=" + l.root, "--rocm-device-lib-path=" + bitcode,
 		"-isystem", l.root + "/include", // Before a distribution's /usr/include/hip.
-		"-L" + l.root + "/lib", "-mcode-object-version=5\n",
-	}, "\n"))
+		"-L" + l.root + "/lib", "-mcode-object-version=5",
+	}
+	// The HIP toolchain does the same, and says why.
+	if semver.Compare("v"+filepath.Base(filepath.Dir(headers)), "v21") >= 0 {
+		arguments = append(arguments, "-Xarch_device -Xclang=-target-feature -Xarch_device -Xclang=-real-true16")
+	}
+	l.write("libexec/clang.cfg", strings.Join(arguments, "\n")+"\n")
 
 	// The driver starts itself and its helpers from libexec, where nothing adds arguments.
 	for _, tool := range slices.Concat(drivers, helpers) {
