@@ -11,7 +11,9 @@ _FIRST_RUNTIME_WITH_CODE_OBJECT_6 = (6, 3)
 # From version 21 clang allocates the halves of RDNA's registers apart, and then can read the wrong
 # half: rocPRIM's block_adjacent_difference of bf16 adds an item to itself.
 _FIRST_CLANG_WITH_REGISTER_HALVES = 21
-_WHOLE_REGISTERS = ["-Xarch_device", "-Xclang=-target-feature", "-Xarch_device", "-Xclang=-real-true16"]
+
+# -Xarch_device refuses -Xclang, and -Wp reaches the same process.
+_WHOLE_REGISTERS = ["-Xarch_device", "-Wp,-target-feature,-real-true16"]
 
 def _min_runtime(text):
     parts = text.split(".")

@@ -29,7 +29,7 @@ func TestExamples(t *testing.T) {
 			assert.Regexp(t, `//:`+example[1]+` .*PASSED`, output)
 			assert.NotContains(t, output, "WARNING")
 			if example[0] == "knn" {
-				m.mustRun(t, cached(t, "build", "//:knn", flagPrefix+"archs=gfx1100")...)
+				m.mustRun(t, cached(t, "test", "//:knn_test", flagPrefix+"archs=gfx1100")...)
 			}
 
 			gazelle := exec.Command(rocmctltest.Path(t, "GAZELLE"), "-mode=diff")

@@ -7,7 +7,7 @@ import (
 )
 
 func TestMissingWaitsInInlineAssembly(t *testing.T) {
-	assertReported(t, "assembly",
+	assertReportedOn(t, cdna, "assembly",
 		bug{"read", "wait", `is read before an s_waitcnt vmcnt.*Load<false>.*assembly.hip:11.*assembly.hip:9.*s_waitcnt vmcnt\(0\)`},
 		bug{"write", "wait", `is written before an s_waitcnt vmcnt.*assembly.hip:19.*assembly.hip:17`},
 		bug{"shift", "hazard", `uses DPP on.*needs 2 wait states.*assembly.hip:26.*s_nop 0`},
@@ -15,7 +15,7 @@ func TestMissingWaitsInInlineAssembly(t *testing.T) {
 	)
 }
 
-func TestInlineAssemblyThatWaits(t *testing.T) { assertClean(t, "assembly", "ok*") }
+func TestInlineAssemblyThatWaits(t *testing.T) { assertCleanOn(t, cdna, "assembly", "ok*") }
 
 func TestAHazardOfOneGPU(t *testing.T) {
 	for gpu, kinds := range map[string][]string{"gfx90a": nil, "gfx942": {"hazard"}} {

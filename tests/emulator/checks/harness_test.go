@@ -1,17 +1,27 @@
 package checks
 
 import (
+	"flag"
+	"hash/crc32"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
-var gpus = []string{"gfx90a", "gfx942"}
+var (
+	cdna = []string{"gfx90a", "gfx942"}
+	rdna = []string{"gfx1100", "gfx1201"}
+	gpus = slices.Concat(cdna, rdna)
+
+	everyGPU = flag.Bool("every-gpu", false, "run each case on every GPU, and not on half of them")
+)
 
 const failureStatus = 70
 
@@ -43,7 +53,15 @@ type bug struct {
 }
 
 func onEachGPU(t *testing.T, name string, test func(t *testing.T, settings []string)) {
-	for _, gpu := range gpus {
+	onEachOf(t, gpus, name, test)
+}
+
+func onEachOf(t *testing.T, gpus []string, name string, test func(t *testing.T, settings []string)) {
+	for i, gpu := range gpus {
+		// Each case keeps one GPU of each family.
+		if !*everyGPU && len(gpus) == len(cdna)+len(rdna) && (i+int(crc32.ChecksumIEEE([]byte(name))))%2 == 0 {
+			continue
+		}
 		t.Run(name+"/"+gpu, func(t *testing.T) {
 			t.Parallel()
 			test(t, []string{"RULES_ROCM_EMULATOR_ARCH=" + gpu})
@@ -51,20 +69,34 @@ func onEachGPU(t *testing.T, name string, test func(t *testing.T, settings []str
 	}
 }
 
+// wideWave matches where a bug's expression names a thread as CDNA numbers it.
+var wideWave = regexp.MustCompile(`wave \d(, lane \d+)?`)
+
 func assertReported(t *testing.T, program string, bugs ...bug) {
+	assertReportedOn(t, gpus, program, bugs...)
+}
+
+func assertReportedOn(t *testing.T, gpus []string, program string, bugs ...bug) {
 	for _, b := range bugs {
-		onEachGPU(t, b.name, func(t *testing.T, settings []string) {
-			o := emulate(t, settings, "./"+program, b.name)
+		onEachOf(t, gpus, b.name, func(t *testing.T, settings []string) {
+			o, report := emulate(t, settings, "./"+program, b.name), b.report
+			if _, gpu, _ := strings.Cut(settings[0], "="); slices.Contains(rdna, gpu) {
+				report = wideWave.ReplaceAllLiteralString(report, `wave \d, lane \d+`)
+			}
 			assert.Equal(t, []string{b.kind}, o.kinds, o.output)
-			assert.Regexp(t, "(?s)"+b.report, o.output)
+			assert.Regexp(t, "(?s)"+report, o.output)
 			assert.Equal(t, failureStatus, o.status, o.output)
 		})
 	}
 }
 
-// assertClean runs the cases in one process, since starting the runtime takes longer than most of them.
 func assertClean(t *testing.T, program string, cases ...string) {
-	onEachGPU(t, "clean", func(t *testing.T, settings []string) {
+	assertCleanOn(t, gpus, program, cases...)
+}
+
+// assertCleanOn runs the cases in one process, since starting the runtime takes longer than most of them.
+func assertCleanOn(t *testing.T, gpus []string, program string, cases ...string) {
+	onEachOf(t, gpus, "clean", func(t *testing.T, settings []string) {
 		o := emulate(t, settings, append([]string{"./" + program}, cases...)...)
 		assert.Empty(t, o.kinds, o.output)
 		assert.Zero(t, o.status, o.output)

@@ -31,10 +31,12 @@ type mutant struct {
 
 var wholeKernel = regexp.MustCompile(`^_Z\d+(\w+)ILi0EE`)
 
-const (
-	waitcnt = 0xbf8c // in the high half
-	nop     = 0xbf800000
-)
+const nop = 0xbf800000
+
+// waitOpcodes has the high half of each wait for a load.
+var waitOpcodes = map[string][]uint16{
+	"gfx90a": {0xbf8c}, "gfx942": {0xbf8c}, "gfx1100": {0xbf89}, "gfx1201": {0xbfc0, 0xbfc6, 0xbfc7, 0xbfc8, 0xbfc9},
+}
 
 // waitsIn lists the s_waitcnt instructions that the compiler put into the correct kernels.
 func waitsIn(t *testing.T, program []byte, gpu string) (all []mutant) {
@@ -55,7 +57,7 @@ func waitsIn(t *testing.T, program []byte, gpu string) (all []mutant) {
 		for _, symbol := range symbols {
 			kernel := wholeKernel.FindStringSubmatch(symbol.Name)
 			for at := uint64(0); kernel != nil && elf.ST_TYPE(symbol.Info) == elf.STT_FUNC && at < symbol.Size; at += 4 {
-				if offset := start + int(text.Offset+symbol.Value-text.Addr+at); binary.LittleEndian.Uint16(program[offset+2:]) == waitcnt {
+				if offset := start + int(text.Offset+symbol.Value-text.Addr+at); slices.Contains(waitOpcodes[gpu], binary.LittleEndian.Uint16(program[offset+2:])) {
 					all = append(all, mutant{fmt.Sprintf("%s's wait at %#x", kernel[1], symbol.Value+at), kernel[1] + " 0", offset})
 				}
 			}

@@ -15,6 +15,8 @@ func TestRacesInLDS(t *testing.T) {
 		bug{"two writes", "lds_race", `Two waves write to the same bytes`},
 		bug{"some store one value", "lds_race", `read of 4 bytes.*wave 2`},
 		bug{"write pending at barrier", "lds_race", `still pending at the barrier`},
+	)
+	assertReportedOn(t, cdna, "races",
 		bug{"direct load of another wave", "lds_race", `Two waves.*load straight to LDS.*s_waitcnt vmcnt`},
 		bug{"own direct load", "lds_race", `Two instructions of a wave.*s_waitcnt vmcnt`},
 	)

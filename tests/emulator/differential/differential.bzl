@@ -9,13 +9,12 @@ _QUICK_ARCHS = ["gfx90a", "gfx942", "gfx1100", "gfx1201"]
 _RDNA = ["gfx1100", "gfx1151", "gfx1201"]
 
 # Debian's libraries address the halves of registers, which the rules turn off.
-def _halves_for(side):
-    return [side, "-Xclang=-target-feature", side, "-Xclang=+real-true16"]
+_HALVES = "-Wp,-target-feature,+real-true16"
 
 # name: (architectures, flags)
 _VARIANTS = {
     "cdna": (["gfx908", "gfx90a", "gfx942", "gfx950"], []),
-    "halves": (_RDNA, _halves_for("-Xarch_device")),
+    "halves": (_RDNA, ["-Xarch_device", _HALVES]),
     "rdna": (_RDNA, []),
     "wide": (_RDNA, ["-mwavefrontsize64"]),
 }
@@ -40,7 +39,7 @@ def differential_suite(name, src, copts = [], quick = True):
     """
     common = {"deps": [":harness"], "on_each_arch": True, "srcs": [src]}
     if quick:
-        hip_test(name = name + "_test", archs = _QUICK_ARCHS, copts = _COPTS + copts + _halves_for("-Xarch_gfx1100"), **common)
+        hip_test(name = name + "_test", archs = _QUICK_ARCHS, copts = _COPTS + copts + ["-Xarch_gfx1100", _HALVES], **common)
     for variant, (archs, flags) in _VARIANTS.items():
         hip_test(name = "%s_%s_test" % (name, variant), archs = archs, copts = _COPTS + copts + flags, args = ["4"], tags = ["manual"], **common)
     return [":%s_%s_test" % (name, variant) for variant in _VARIANTS]

@@ -59,7 +59,7 @@ func TestMistakes(t *testing.T) {
 		{[]string{"env", "ROCR_VISIBLE_DEVICES=1", "./foreign"}, `hides every device`},
 		{with("ARCH=gfx90a,mi300"), `cannot emulate "mi300"`},
 		{[]string{"--arch=gfx90a", "./foreign"}, `no code for gfx90a:sramecc\+:xnack- among \[gfx942:xnack\+\]`},
-		{[]string{"--arch=gfx1100", "./foreign"}, `cannot emulate "gfx1100". Set RULES_ROCM_EMULATOR_ARCH to gfx9`},
+		{[]string{"--arch=gfx1030", "./foreign"}, `cannot emulate "gfx1030". Set RULES_ROCM_EMULATOR_ARCH to gfx9`},
 		{[]string{"foreign"}, `give the program's path`},
 		{nil, `name a command`},
 	} {

@@ -5,7 +5,7 @@ load("@bazel_skylib//rules:native_binary.bzl", "native_test")
 
 visibility("private")
 
-def outside_suite(name, format, command = [], programs = None, take = [], arch = "gfx90a", runtime = "6.4", env = {}, data = []):
+def outside_suite(name, format, command = [], programs = None, take = [], one_in = 1, arch = "gfx90a", runtime = "6.4", env = {}, data = []):
     """Declares a manual test, which passes if just the cases in known_failures.txt fail.
 
     Args:
@@ -15,13 +15,14 @@ def outside_suite(name, format, command = [], programs = None, take = [], arch =
       programs: Instead of that, a target with many programs.
       take: The sample: pairs of how many cases to take from each group, and an expression that
         they match. The first pair that matches counts; a case that none matches is taken.
+      one_in: Keeps about one in this many of those.
       arch: The emulated GPU.
       runtime: The HIP runtime's version.
       env: Environment variables. $(rootpath) is expanded.
       data: Files that the command reads.
     """
     emulator = "//tools/emulator:with_" + runtime
-    flags = ["-suite=" + name, "-format=" + format, "-known-failures=$(rootpath known_failures.txt)"]
+    flags = ["-suite=" + name, "-format=" + format, "-one-in={}".format(one_in), "-known-failures=$(rootpath known_failures.txt)"]
     flags += ["-take={}:{}".format(count, cases.replace("$", "$$")) for count, cases in take]
     if programs:
         flags.append("-programs=$(rootpaths {})".format(programs))
@@ -40,3 +41,7 @@ def outside_suite(name, format, command = [], programs = None, take = [], arch =
         tags = ["manual", "no-remote-exec"],
         timeout = "eternal",
     )
+
+def suite_names():
+    """Returns the names of the suites that are declared so far."""
+    return [name for name, rule in native.existing_rules().items() if rule["kind"] == "native_test"]

@@ -60,8 +60,12 @@ template <bool kWaitForWrite>
 __global__ void BareBarrier(int* out) {
   __shared__ int tile[kThreads];
   tile[threadIdx.x] = threadIdx.x;
-  if (kWaitForWrite) asm volatile("s_waitcnt lgkmcnt(0)" ::: "memory");
+  if (kWaitForWrite) asm volatile("s_waitcnt 0" ::: "memory");
+#ifdef __GFX12__
+  asm volatile("s_barrier_signal -1\n s_barrier_wait -1" ::: "memory");
+#else
   asm volatile("s_barrier" ::: "memory");
+#endif
   out[threadIdx.x] = tile[kThreads - 1 - threadIdx.x];
 }
 
@@ -79,6 +83,7 @@ __global__ void BarrierFirst(int* out) {
 
 template <bool kWait>
 __global__ void Direct(int* out, int step) {
+#ifdef __GFX9__  // RDNA has no such load.
   __shared__ int tile[kThreads];
   const int* from = out + kThreads + threadIdx.x;
   const auto row = reinterpret_cast<uintptr_t>(tile + threadIdx.x / 64 * 64);
@@ -93,20 +98,21 @@ __global__ void Direct(int* out, int step) {
   if (kWait) asm volatile("s_waitcnt vmcnt(0)" ::: "memory");
   asm volatile("s_barrier" ::: "memory");
   out[threadIdx.x] = tile[(threadIdx.x + step) % kThreads];
+#endif
 }
 
 __global__ void FlagInLDS(int* out, int producer) {
   __shared__ int data[64], ready;
   if (threadIdx.x == 0) ready = 0;
   __syncthreads();
-  if (threadIdx.x / 64 == producer) {
-    data[threadIdx.x % 64] = 5;
+  if (threadIdx.x / warpSize == producer) {
+    data[threadIdx.x % warpSize] = 5;
     __hip_atomic_store(&ready, 1, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_WORKGROUP);
   } else {
     while (!__hip_atomic_load(&ready, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_WORKGROUP)) {
       __builtin_amdgcn_s_sleep(1);
     }
-    out[threadIdx.x] = data[threadIdx.x % 64];
+    out[threadIdx.x] = data[threadIdx.x % warpSize];
   }
 }
 

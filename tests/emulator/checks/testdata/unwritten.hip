@@ -177,12 +177,32 @@ __global__ void Halves(const __half2* in, __half* out, int count) {
 
 // A is 16 rows of 4, and B is 16 columns of 4.
 __global__ void Product(const float* a, const float* b, float* out, int rows, int columns) {
+  const int index = threadIdx.x % 16;
+#ifdef __GFX9__
   using Four = float __attribute__((ext_vector_type(4)));
-  const int index = threadIdx.x % 16, group = threadIdx.x / 16;
+  const int group = threadIdx.x / 16, first = 4 * group, step = 1, count = 4;
   const Four d = __builtin_amdgcn_mfma_f32_16x16x4f32(a[4 * index + group], b[4 * index + group],
                                                       Four{}, 0, 0, 0);
-  for (int i = 0; i < 4; ++i) {
-    if (4 * group + i < rows && index < columns) out[(4 * group + i) * 16 + index] = d[i];
+#else
+  if (threadIdx.x >= 32) return;
+  const int group = threadIdx.x / 16, count = 8;
+  using Eight = float __attribute__((ext_vector_type(8)));
+  const _Float16 x = a[4 * index], y = b[4 * index];
+#ifdef __GFX12__
+  using Halves = _Float16 __attribute__((ext_vector_type(8)));
+  const int first = 8 * group, step = 1;
+  const Eight d = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12(Halves(x), Halves(y), Eight{});
+#elif defined(__GFX11__)
+  using Halves = _Float16 __attribute__((ext_vector_type(16)));
+  const int first = group, step = 2;
+  const Eight d = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32(Halves(x), Halves(y), Eight{});
+#else
+  const int first = 0, step = 0;
+  const Eight d = x * y;  // The host only parses this.
+#endif
+#endif
+  for (int i = 0; i < count; ++i) {
+    if (first + step * i < rows && index < columns) out[(first + step * i) * 16 + index] = d[i];
   }
 }
 

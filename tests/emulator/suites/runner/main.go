@@ -18,6 +18,7 @@ import (
 )
 
 type options struct {
+	oneIn                        uint
 	suite, format, knownFailures string
 	rules                        rules
 	patience                     time.Duration
@@ -37,6 +38,7 @@ func parseOptions(args []string) (o options, err error) {
 	flags.StringVar(&o.format, "format", "", "how the program lists and runs cases: ggml, gtest, plain or pytest")
 	flags.StringVar(&o.knownFailures, "known-failures", "", "the list's `file`")
 	flags.Func("take", "`N:REGEXP` takes N cases of each group from those that match; the first such flag counts", o.rules.add)
+	flags.UintVar(&o.oneIn, "one-in", 1, "keeps about one in `N` of the cases that are taken")
 	flags.DurationVar(&o.patience, "patience", 20*time.Minute, "how long a case may hang before it is stopped")
 	flags.Func("programs", "`files`, with spaces between them, to add to the command one at a time", func(files string) error {
 		o.programs = strings.Fields(files)
@@ -81,7 +83,7 @@ func runSuite(args []string, out io.Writer) error {
 			return fmt.Errorf("cannot list the cases of %s: %w", program.command, err)
 		}
 		verdict.listed += len(cases)
-		if err := program.run(o.rules.sample(cases, program.format.group), verdict.add); err != nil {
+		if err := program.run(thinned(o.rules.sample(cases, program.format.group), o.oneIn), verdict.add); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -107,11 +108,15 @@ func TestFormats(t *testing.T) {
 func TestKnownFailuresNameSuitesThatExist(t *testing.T) {
 	known, err := readKnownFailures("../known_failures.txt")
 	require.NoError(t, err)
-	build, err := os.ReadFile("../BUILD.bazel")
+	listed, err := os.ReadFile("../names.txt")
 	require.NoError(t, err)
+	suites := strings.Fields(string(listed))
 	for _, entry := range known {
 		for _, suite := range entry.suites {
-			assert.Contains(t, string(build), fmt.Sprintf("name = %q", suite))
+			assert.True(t, slices.ContainsFunc(suites, func(name string) bool {
+				matches, _ := path.Match(suite, name)
+				return matches
+			}), suite)
 		}
 	}
 }

@@ -49,3 +49,10 @@ func (r rules) sample(cases []string, group func(string) string) []string {
 	}
 	return slices.DeleteFunc(slices.Clone(cases), func(name string) bool { return leftOut[name] })
 }
+
+// thinned goes by the other end of the hash.
+func thinned(cases []string, oneIn uint) []string {
+	return slices.DeleteFunc(cases, func(name string) bool {
+		return uint(sha256.Sum256([]byte(name))[sha256.Size-1])%max(oneIn, 1) != 0
+	})
+}

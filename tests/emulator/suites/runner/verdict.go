@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,7 +25,12 @@ type verdict struct {
 }
 
 func newVerdict(suite string, known []*knownFailure, out io.Writer) *verdict {
-	known = slices.DeleteFunc(slices.Clone(known), func(k *knownFailure) bool { return !slices.Contains(k.suites, suite) })
+	known = slices.DeleteFunc(slices.Clone(known), func(k *knownFailure) bool {
+		return !slices.ContainsFunc(k.suites, func(pattern string) bool {
+			matches, _ := path.Match(pattern, suite)
+			return matches
+		})
+	})
 	return &verdict{suite: suite, out: out, known: known, used: map[*knownFailure]bool{}, counts: map[outcome]int{}}
 }
 
@@ -83,7 +89,7 @@ func (v *verdict) finish() error {
 		v.problems = append(v.problems, "no case passed")
 	}
 	for _, entry := range v.known {
-		if !v.used[entry] {
+		if !v.used[entry] && slices.Contains(entry.suites, v.suite) {
 			v.problems = append(v.problems, fmt.Sprintf("the known failure %s matches no case that ran", cmp.Or(entry.cases, entry.output)))
 		}
 	}

@@ -39,6 +39,10 @@ func readSettings(files []string) (s settings, err error) {
 			return s, err
 		}
 		s.targets = append(s.targets, target)
+		if row := gpu.Find(target.Processor); row != nil && row.NeedsROCm7 && slices.ContainsFunc(files, isROCm6) {
+			explain(fmt.Errorf("the HIP runtime is of ROCm 6, which does not know a %s. "+
+				"Pass --@rules_rocm//rocm_toolchain:runtime=7.2 to Bazel, or --runtime 7.2 to rocmctl emulate", row))
+		}
 	}
 	if !slices.ContainsFunc(s.targets, func(t codeobject.Target) bool { return gpu.Find(t.Processor) != nil }) {
 		return s, cannotEmulate(names[0])
@@ -47,6 +51,8 @@ func readSettings(files []string) (s settings, err error) {
 	s.budget, err = countSetting("RULES_ROCM_EMULATOR_BUDGET", 0, math.MaxInt64)
 	return s, err
 }
+
+func isROCm6(file string) bool { return strings.HasPrefix(filepath.Base(file), "libamdhip64.so.6") }
 
 // visible applies ROCR_VISIBLE_DEVICES, which is this layer's to read. As in AMD's, the list ends at
 // the first entry that is no further device.

@@ -22,6 +22,9 @@ type GPU struct {
 	// Opcodes is the name of the GPU whose opcodes it has.
 	Opcodes string
 
+	// NeedsROCm7: older HIP runtimes do not list it.
+	NeedsROCm7 bool
+
 	// The target features that it has, each of which a device runs with or without.
 	HasSRAMECC, HasXNACK bool
 
@@ -74,7 +77,7 @@ var (
 	})
 	GFX950 = func() *GPU {
 		g := cdna("gfx950", mi355x, *GFX942)
-		g.LDSSize, g.OCPFloats, g.XDLDelay = 160<<10, true, 4
+		g.LDSSize, g.OCPFloats, g.XDLDelay, g.NeedsROCm7 = 160<<10, true, 4, true
 		return g
 	}()
 	GFX1100 = rdna("gfx1100", rx7900, GPU{Generation: GFX11, Opcodes: "gfx1100", LateTranscendentals: true})

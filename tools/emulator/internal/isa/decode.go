@@ -30,7 +30,7 @@ func Decode(g *gpu.GPU, code []byte) (*Inst, error) {
 	}
 	for _, part := range in.Parts() {
 		for _, o := range part.Operands() {
-			if !o.exists() {
+			if !o.exists() || o == &part.Base && !o.IsScalarRegister() {
 				return nil, fmt.Errorf("%s has an operand that does not exist: code %d, bytes % x", part.Mnemonic(), o.Code, e.bytes[:in.Size])
 			}
 		}

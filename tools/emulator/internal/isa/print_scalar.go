@@ -38,10 +38,8 @@ func (in *Inst) listScalar(l *listing) {
 		l.operand("%s", delayText(in.Imm))
 	case "s_waitcnt_depctr", "s_wait_alu":
 		in.listDependencies(l)
-	case "s_barrier_wait":
-		l.operand("%s", smallNumber(int(int16(in.Imm)), in.Imm))
-	case "s_nop", "s_sleep", "s_setprio", "s_trap", "s_sethalt", "s_setkill", "s_incperflevel", "s_decperflevel", "s_denorm_mode":
-		l.operand("%s", smallNumber(int(in.Imm), in.Imm))
+	case "s_barrier_wait", "s_nop", "s_sleep", "s_setprio", "s_trap", "s_sethalt", "s_setkill", "s_incperflevel", "s_decperflevel", "s_denorm_mode":
+		l.operand("%s", smallNumber(in.Imm))
 	case "s_clause", "s_round_mode", "s_set_inst_prefetch_distance", "s_ttracedata_imm", "s_wait_event":
 		l.operand("%#x", in.Imm)
 	case "s_wait_idle":
@@ -55,9 +53,9 @@ func (in *Inst) listScalar(l *listing) {
 	}
 }
 
-func smallNumber(value int, bits uint16) string {
-	if value < -16 || value > 64 {
-		return fmt.Sprintf("%#x", bits)
+func smallNumber(value uint16) string {
+	if value > 64 {
+		return fmt.Sprintf("%#x", value)
 	}
 	return fmt.Sprint(value)
 }

@@ -3,6 +3,8 @@ package isa
 import (
 	"fmt"
 	"strings"
+
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 )
 
 var (
@@ -49,7 +51,7 @@ func (in *Inst) listVector(l *listing) {
 		l.modifierIf(in.OpSelHi&used != usualHi, "op_sel_hi:%s", bitList(in.OpSelHi, count))
 		l.modifierIf(!isMix && neg != 0, "neg_lo:%s", bitList(neg, count))
 		l.modifierIf(!isMix && abs != 0, "neg_hi:%s", bitList(abs, count))
-	case in.Family != VOP3:
+	case in.Family != VOP3, in.Name == "v_cndmask_b16":
 	case strings.HasSuffix(in.Name, "_swap_b32"):
 		l.modifierIf(in.OpSel&2 != 0, "bound_ctrl:1")
 		l.modifierIf(in.OpSel&1 != 0, "fi:1")
@@ -60,6 +62,9 @@ func (in *Inst) listVector(l *listing) {
 	case !in.Dst.Present():
 		l.modifierIf(in.OpSel != 0, "op_sel:%s", bitList(in.OpSel, count))
 	default:
+		if in.Name == "v_fmac_f16" && in.GPU.Generation >= gpu.GFX11 {
+			count++ // the addend has a place, which stays 0
+		}
 		l.modifierIf(in.OpSel != 0, "op_sel:%s", bitList(in.OpSel&used|in.OpSel>>3<<count, count+1))
 	}
 	l.modifierIf(in.Clamp, "clamp")

@@ -21,7 +21,7 @@ func agree(t *testing.T, processor *gpu.GPU, lines []line) (distinct []*isa.Inst
 	checked, reported := map[string]bool{}, map[string]bool{}
 	for _, line := range lines {
 		mnemonic, _, _ := strings.Cut(line.text, " ")
-		if checked[string(line.bytes)] || reported[mnemonic] {
+		if checked[string(line.bytes)] || reported[mnemonic] || mnemonic == "v_illegal" { // zeros between functions
 			continue
 		}
 		checked[string(line.bytes)] = true
@@ -117,10 +117,56 @@ var rareForms = map[string]string{
 		buffer_wbl2 sc0 sc1
 		v_cvt_f32_fp8_sdwa v0, v1 src0_sel:BYTE_2
 		v_mfma_f64_4x4x4_4b_f64 v[0:1], v[2:3], v[4:5], v[0:1] neg:[1,0,1]`,
+	"gfx950": `
+		v_bitop3_b32 v0, v1, v2, v3 bitop3:0xc8
+		v_bitop3_b16 v0, v1, v2, v3 bitop3:6 op_sel:[1,0,0,1]
+		v_permlane32_swap_b32_e64 v0, v1 bound_ctrl:1 fi:1
+		buffer_load_dwordx4 v1, s[4:7], 0 offen lds`,
+	"rdna": `
+		s_mov_b64 s[102:103], null
+		s_getreg_b32 m0, hwreg(HW_REG_HW_ID1, 8, 4)
+		s_sendmsg_rtn_b64 s[0:1], sendmsg(MSG_RTN_GET_REALTIME)
+		s_delay_alu instid0(TRANS32_DEP_2) | instskip(SKIP_3) | instid1(SALU_CYCLE_1)
+		s_waitcnt_depctr depctr_va_vdst(3) depctr_sa_sdst(0)
+		s_load_b64 s[4:5], s[2:3], s9 offset:-8
+		v_fma_f32 v0, -|0x12345678|, m0, v2 clamp
+		v_fmac_f16 v0.h, v1.l, v127.h
+		v_fmac_f16_e64 v200.h, v1.h, 0.5
+		v_cmpx_lt_f16_e64 v1.h, -v2.l
+		v_cndmask_b16 v0.h, 0x3c00, -v1.h, s4
+		v_add3_u32_e64_dpp v0, v1, v2, v3 row_xmask:3 fi:1
+		v_add_f32_e64_dpp v0, -v1, |v2| dpp8:[7,6,5,4,3,2,1,0] fi:1
+		v_cmp_lt_f32 vcc_lo, v1, v2 row_share:2 bound_ctrl:1
+		v_add_co_ci_u32 v0, null, v1, v2, s7
+		v_permlanex16_b32 v0, v1, s2, 0x76543210 op_sel:[1,0]
+		v_dual_fmaak_f32 v0, v1, v2, 0x40490fdb :: v_dual_cndmask_b32 v3, v6, v5
+		v_dual_mov_b32 v255, 1.0 :: v_dual_fmamk_f32 v2, v3, 0x3f800000, v4
+		ds_load_2addr_stride64_b64 v[0:3], v1 offset1:3
+		scratch_load_d16_hi_i8 v0, v1, s2 offset:-4
+		scratch_store_b8 off, v2, off offset:9`,
+	"gfx1100": `
+		s_waitcnt vmcnt(37) lgkmcnt(40)
+		s_waitcnt_vscnt null, 3
+		v_wmma_f16_16x16x16_f16 v[0:7], v[8:15], v[16:23], 1.0 op_sel:[0,0,1] neg_lo:[1,0,0]
+		buffer_atomic_cmpswap_b64 v[0:3], v[4:5], s[4:7], 12 idxen offen offset:4095 glc slc
+		global_load_b32 v0, v1, s[2:3] offset:-4096 glc slc dlc`,
+	"gfx1201": `
+		s_wait_loadcnt_dscnt 0x203
+		s_barrier_signal -1
+		s_barrier_wait -1
+		s_prefetch_data s[2:3], 0x40, s4, 7
+		s_fmamk_f32 s0, s1, 0x3f800000, s2
+		v_cvt_f32_fp8 v0, v1 byte_sel:2
+		v_wmma_i32_16x16x16_iu8 v[0:7], v[8:9], v[10:11], 0 neg_lo:[1,1,0] clamp
+		buffer_store_b96 v[0:2], v4, s[4:7], m0 offen offset:8388607 th:TH_STORE_NT scope:SCOPE_DEV
+		flat_atomic_add_u64 v[0:1], v[2:3], v[4:5] offset:-8 th:TH_ATOMIC_RETURN scope:SCOPE_SYS
+		global_load_b32 v0, v[2:3], off th:TH_LOAD_LU
+		global_inv scope:SCOPE_SE`,
 }
 
 func TestDecoderAgreesOnRareForms(t *testing.T) {
-	for _, processor := range processors {
-		agree(t, gpu.Find(processor), assemble(t, gpu.Find(processor), rareForms["both"]+rareForms[processor]+"\n"))
+	for name, shared := range map[string]string{"gfx90a": "both", "gfx942": "both", "gfx950": "both", "gfx1100": "rdna", "gfx1201": "rdna"} {
+		g := gpu.Find(name)
+		agree(t, g, assemble(t, g, rareForms[shared]+rareForms[name]+"\n"))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/gpu"
 	"github.com/rules-rocm/rules_rocm/tools/emulator/internal/report"
 )
 
@@ -20,9 +21,10 @@ func TestAccessOutsideAnAllocationIsReported(t *testing.T) {
 	assert.Equal(t, report.Event{Kernel: fault.Event.Kernel, PC: 0x104, Instruction: "global_store_dword v1, v0, s[4:5] offset:21", Wave: 3, Lane: 58}, fault.Event)
 }
 
-func TestOnlyTensilesReadBeyondLDSGivesZeros(t *testing.T) {
+func TestOnlyTensilesAddressBeyondLDSIsNoFault(t *testing.T) {
 	data, _, err := kernel{source: `
 		v_mov_b32 v1, 0xf00000
+		ds_write_b32 v1, v0
 		ds_read_b32 a0, v1
 		v_lshlrev_b32 v2, 2, v0
 		s_waitcnt lgkmcnt(0)
@@ -31,7 +33,7 @@ func TestOnlyTensilesReadBeyondLDSGivesZeros(t *testing.T) {
 	assert.Equal(t, make([]uint32, 64), data[:64])
 
 	for _, source := range []string{
-		"v_mov_b32 v1, 0xf00000\n ds_write_b32 v1, v0",
+		"v_mov_b32 v1, 0xe00000\n ds_write_b32 v1, v0",
 		"v_add_u32 v1, 0xf00000, v0\n ds_read_u8 v2, v1",
 	} {
 		assert.ErrorContains(t, kernel{source: source}.fault(t), "bytes of LDS")
@@ -96,7 +98,7 @@ func TestGarbageEndsInAReport(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range 5000 {
 		code := binary.LittleEndian.AppendUint64(nil, random.Uint64()|uint64(i&2)<<30)
-		k := kernel{processor: processors[i%2], budget: 10, checks: instructionChecks(new(findings))}
+		k := kernel{processor: gpu.All[i%len(gpu.All)].Name, budget: 10, checks: instructionChecks(new(findings))}
 		require.NotPanics(t, func() {
 			if _, _, err := k.runCode(t, code); err != nil {
 				require.NotEmpty(t, err.Error())

@@ -3,6 +3,7 @@ package llvmtest
 import (
 	"bytes"
 	"debug/elf"
+	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -199,9 +200,16 @@ func TestNoPathOfACompiledKernelHasAHazard(t *testing.T) {
 			code := launch.NewCode(entry.Target.Processor, 0, text, nil, nil)
 			var sites []*check.Site
 			for pc := uint64(0); pc < uint64(len(text)); {
+				if binary.LittleEndian.Uint32(text[pc:]) == 0 { // between functions
+					pc += 4
+					continue
+				}
 				in, err := code.Decode(pc)
 				require.NoError(t, err)
-				sites, pc = append(sites, &check.Site{Inst: in, PC: pc}), pc+uint64(in.Size)
+				for _, part := range in.Parts() {
+					sites = append(sites, &check.Site{Inst: part, PC: pc})
+				}
+				pc += uint64(in.Size)
 				if slices.Contains([]string{"s_branch", "s_endpgm", "s_setpc_b64", "s_swappc_b64"}, in.Name) || strings.HasPrefix(in.Name, "s_cbranch") {
 					hazard.New(nil).Prepare(&check.Block{Code: code, Sites: sites})
 					for _, site := range sites {

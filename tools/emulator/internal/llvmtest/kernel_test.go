@@ -1,6 +1,7 @@
 package llvmtest
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"sync"
@@ -46,7 +47,7 @@ func imageOf(code []byte) []byte {
 	for offset, value := range map[int]uint32{
 		0: ldsSize, 4: scratchSize, 16: entry,
 		44: 7, 48: 7, // 32 VGPRs and 32 accumulator registers
-		52: 6<<1 | 1<<7, 56: 1 | 1<<3,
+		52: 6<<1 | 1<<7, 56: 1 | 1<<3 | 1<<10, // 32 lanes on RDNA
 	} {
 		binary.LittleEndian.PutUint32(image[offset:], value)
 	}
@@ -65,7 +66,7 @@ func (k kernel) runCode(t *testing.T, code []byte) ([]uint32, launch.Stats, erro
 	stats, err := launch.Run(launch.Launch{
 		Memory: space, Code: launch.NewCode(k.processor, codeAddress, image, object, k.checks), Kernel: &report.Kernel{Name: "example", Object: object},
 		Descriptor: codeAddress, Kernarg: dataAddress, Budget: k.budget, Device: &launch.Device{SRAMECC: k.sramecc, Interrupt: func() {}},
-		Workgroups: [3]uint32{max(k.workgroups, 1), 1, 1}, WorkgroupSize: [3]uint32{max(k.items, 64), 1, 1},
+		Workgroups: [3]uint32{max(k.workgroups, 1), 1, 1}, WorkgroupSize: [3]uint32{cmp.Or(k.items, 64), 1, 1},
 	})
 	dwords := make([]uint32, dataDwords)
 	_, decodeErr := binary.Decode(data, binary.LittleEndian, dwords)

@@ -68,6 +68,11 @@ var outsideSuites = []component{{
 	roots:  []string{"librocprim-tests"},
 	skip:   fromLauncher,
 }, {
+	name:   "rocprim_7_2",
+	suites: []string{"experimental"},
+	roots:  []string{"librocprim-tests"},
+	skip:   fromLauncher,
+}, {
 	name:   "rocrand",
 	suites: []string{"sid"},
 	roots:  []string{"librocrand1-tests"},

@@ -105,7 +105,7 @@ func (l *layout) writeCompiler() {
 	}
 	// The HIP toolchain does the same, and says why.
 	if semver.Compare("v"+filepath.Base(filepath.Dir(headers)), "v21") >= 0 {
-		arguments = append(arguments, "-Xarch_device -Xclang=-target-feature -Xarch_device -Xclang=-real-true16")
+		arguments = append(arguments, "-Xarch_device -Wp,-target-feature,-real-true16")
 	}
 	l.write("libexec/clang.cfg", strings.Join(arguments, "\n")+"\n")
 

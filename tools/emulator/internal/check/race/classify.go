@@ -57,6 +57,9 @@ func purposeOf(code check.Code, s *check.Site) *purpose {
 		swaps: containsAny(in.Name, "swap", "cmpst", "wrxchg"), compares: isCompare(in), clears: containsAny(in.Name, "_and"),
 		adds: containsAny(in.Name, "_add", "_or", "_sub"), fractions: containsAny(in.Name, "_f16", "_bf16", "_f32", "_f64"),
 	}
+	if in.GPU.Generation == gpu.GFX11 && in.IsCacheControl() {
+		p.vector = false // no counter waits for it
+	}
 	p.stores = p.vector && in.VectorCounter() == isa.Stores
 	switch {
 	case in.GPU.Generation == gpu.GFX12:

@@ -20,6 +20,9 @@ func (o *observer) synchronise(v *visit) {
 	if waits && updates {
 		v.Tick, releases = t.released.tick, false
 	}
+	if o.mayFree(v) {
+		v.Pending = 0 // on RDNA, free does not wait for the stores to its block
+	}
 	before := t.known
 	for _, run := range a.Runs() {
 		for address := run.Address; address < run.Address+uint64(run.Size); address += a.Size {

@@ -218,3 +218,18 @@ func TestAResultOfKnownSourcesIsKnown(t *testing.T) {
 		return true
 	})
 }
+
+func TestAnUnknownChoiceLeavesTheOtherHalfOfARegisterKnown(t *testing.T) {
+	b, tried := newRig(), 0
+	eachInstruction(t, func(r *rand.Rand, in *isa.Inst, _ wave.Op) bool {
+		if in.Name != "v_cndmask_b16" || in.Src[2].IsVector() || in.Src[2].IsConstant() {
+			return true
+		}
+		b.prepare(r, in)
+		b.wave.SetExec(1)
+		b.spoil(in.Src[2].Code, 0, allBits)
+		tried++
+		return assert.Equal(t, uint32(0xffff)<<(16*(in.OpSel>>3)), b.unknownResults(in)[0], "%s", in)
+	})
+	assert.NotZero(t, tried)
+}

@@ -27,7 +27,8 @@ type trial struct {
 	shifted  []isa.Code
 	signed   []isa.Code
 	counts   bool
-	replaces bool // all of its results in each active lane
+	replaces bool   // all of its results in each active lane
+	kept     uint32 // the bits of the result that stay, whatever steers it
 }
 
 func bindTrial(in *isa.Inst, traits traits) func(*observer) {
@@ -64,6 +65,9 @@ func bindTrial(in *isa.Inst, traits traits) func(*observer) {
 		t.results = append(t.results, in.Src[0].Code)
 	}
 	t.data = append(t.data, t.results...)
+	if !strings.HasPrefix(in.Name, "v_permlane") {
+		_, t.kept = elementsOf(in)
+	}
 	t.replaces = in.DPP == nil && !in.ReadsDst && in.OpSel&8 == 0 && !in.Dst.IsHalf() && !hasAny(in.Name, "v_writelane_", "v_permlane", "v_bitop3_b16") &&
 		(in.SDWA == nil || in.SDWA.DstUnused != isa.UnusedPreserve)
 	return t.apply
@@ -141,9 +145,13 @@ func (t *trial) apply(o *observer) {
 			o.results[2].fill(result.lanes, allComputed, moved.usedAt(o.site))
 			result.merge(&o.results[2], exec)
 		}
-		if steered.lanes != 0 {
-			o.results[2].fill(steered.lanes, allComputed, steered.usedAt(o.site))
+		if steered.lanes == 0 {
+			continue
+		}
+		if o.results[2].fill(steered.lanes, word{^t.kept, ^t.kept}, steered.usedAt(o.site)); t.kept == 0 {
 			result.merge(&o.results[2], steered.lanes)
+		} else {
+			result.add(&o.results[2], &o.temp)
 		}
 	}
 	for i, code := range t.results {

@@ -46,13 +46,18 @@ func documentedOutput(s shape, block, i, j int) (item, lane int) {
 }
 
 // put writes a small integer as an element.
-func put(registers []wave.Vector, dataType string, item, lane, value int) {
+func put(g *gpu.GPU, registers []wave.Vector, dataType string, item, lane, value int) {
 	single := math.Float32bits(float32(value))
 	switch dataType {
-	case "i8":
+	case "i4", "u4":
+		registers[item/8][lane] |= uint32(value&15) << (item % 8 * 4)
+	case "i8", "u8":
 		registers[item/4][lane] |= uint32(uint8(value)) << (item % 4 * 8)
 	case "fp8", "bf8":
 		fraction, bias := map[string]uint32{"fp8": 3, "bf8": 2}[dataType], map[string]uint32{"fp8": 8, "bf8": 16}[dataType]
+		if g.OCPFloats {
+			bias--
+		}
 		if value != 0 {
 			registers[item/4][lane] |= (single>>31<<7 | (single&^(1<<31)-(127-bias)<<23)>>(23-fraction)) << (item % 4 * 8)
 		}
@@ -76,7 +81,7 @@ func checkProduct(t *testing.T, in *isa.Inst, blockOfA, blockOfB func(int) int) 
 	s, ok := shapeOf(in)
 	require.True(t, ok, in.Name)
 	random := rand.New(rand.NewPCG(3, uint64(in.Opcode)))
-	var a, b [16][32][32]int
+	var a, b [16][64][64]int
 	w, want := new(wave.Wave), make([]wave.Vector, in.Dst.Dwords)
 	// A lane holds as many steps along the depth as fit into its registers.
 	perLane := int(in.Src[0].Dwords) * 32 / map[string]int{"i8": 8, "fp8": 8, "bf8": 8, "f16": 16, "bf16": 16, "f32": 32, "xf32": 32, "f64": 64}[s.inputs[0]]
@@ -88,18 +93,18 @@ func checkProduct(t *testing.T, in *isa.Inst, blockOfA, blockOfB func(int) int) 
 		block, i, k := n/s.depth/s.size, n/s.depth%s.size, n%s.depth
 		a[block][i][k], b[block][k][i] = random.IntN(2*most+1)-most, random.IntN(2*most+1)-most
 		lane := s.size*block + s.size*s.blocks*(k/perLane) + i
-		put(w.V[a0:], s.inputs[0], k%perLane, lane, a[block][i][k])
-		put(w.V[b0:], s.inputs[1], k%perLane, lane, b[block][k][i])
+		put(in.GPU, w.V[a0:], s.inputs[0], k%perLane, lane, a[block][i][k])
+		put(in.GPU, w.V[b0:], s.inputs[1], k%perLane, lane, b[block][k][i])
 	}
 	for n := range s.blocks * s.size * s.size {
 		block, i, j := n/s.size/s.size, n/s.size%s.size, n%s.size
 		item, lane := documentedOutput(s, block, i, j)
 		sum := random.IntN(1000) + 1_000_000
-		put(w.V[c0:], s.output, item, lane, sum)
+		put(in.GPU, w.V[c0:], s.output, item, lane, sum)
 		for k := range s.depth {
 			sum += a[blockOfA(block)][i][k] * b[blockOfB(block)][k][j]
 		}
-		put(want, s.output, item, lane, sum)
+		put(in.GPU, want, s.output, item, lane, sum)
 	}
 	Bind(in)(w)
 	assert.Equal(t, want, w.V[d0:][:len(want)], in.String())
@@ -108,7 +113,7 @@ func checkProduct(t *testing.T, in *isa.Inst, blockOfA, blockOfB func(int) int) 
 func own(block int) int { return block }
 
 func TestEveryShapeFollowsAMDsLayout(t *testing.T) {
-	for processor, shapes := range map[*gpu.GPU]int{gpu.GFX90A: 27, gpu.GFX942: 32} {
+	for processor, shapes := range map[*gpu.GPU]int{gpu.GFX908: 20, gpu.GFX90A: 27, gpu.GFX942: 32, gpu.GFX950: 36} {
 		checked := 0
 		for opcode := range uint64(128) {
 			in := decode(processor, opcode, 0)
@@ -116,7 +121,7 @@ func TestEveryShapeFollowsAMDsLayout(t *testing.T) {
 				continue
 			}
 			if Bind(in) == nil {
-				assert.Regexp(t, "smfmac|xf32|fp8|bf8", in.Name)
+				assert.Regexp(t, "smfmac|f8f6f4", in.Name)
 				continue
 			}
 			checkProduct(t, in, own, own)

@@ -97,22 +97,29 @@ func (t *transfer) withinLDS(w *wave.Wave, at simd.Offsets, immediate uint32) bo
 	return true
 }
 
-// A GPU reads zeros beyond LDS. Tensile, which writes rocBLAS's kernels, clears registers by
-// reading this address. Any other is more likely a mistake.
-const tensileZeros = 0xf00000
+// Beyond LDS a GPU reads zeros and drops stores. Tensile, which writes rocBLAS's kernels, uses this
+// address to clear registers, and for the lanes that have nothing to store. Any other is more likely
+// a mistake.
+const tensileNowhere = 0xf00000
 
 // beyondLDS stops the kernel, unless the addresses are that one or were only negative until the
 // immediate was added.
 func (t *transfer) beyondLDS(w *wave.Wave, at simd.Offsets, immediate uint32) {
-	if t.verb == load && at.Lowest == tensileZeros && at.Highest == tensileZeros {
+	if t.verb == load && at.Lowest == tensileNowhere && at.Highest == tensileNowhere {
 		t.move(w, make([]byte, t.size), at)
 		return
 	}
-	sums := &w.Temp[3]
+	sums, kept := &w.Temp[3], at.Mask
 	for mask := at.Mask; mask != 0; mask &= mask - 1 {
 		lane := wave.FirstLane(mask)
+		if t.verb == store && at.Lanes[lane]&^0xffff == tensileNowhere {
+			kept &^= 1 << lane
+			continue
+		}
 		sums[lane] = at.Lanes[lane] + immediate
 		ldsBytes(w, lane, sums[lane], t.size, t.verb)
 	}
-	t.withinLDS(w, simd.Survey(sums, at.Mask), 0)
+	if kept != 0 {
+		t.withinLDS(w, simd.Survey(sums, kept), 0)
+	}
 }
