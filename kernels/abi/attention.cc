@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/abi/device.h"
 #include "kernels/abi/error.h"
 
 namespace rfa {
@@ -208,6 +209,7 @@ void FoldGroupsIntoRows(Attention& a) {
 dispatch::Request RequestFor(dispatch::Family family, const Attention& a) {
   dispatch::Request request;
   request.family = family;
+  request.gpus = CurrentGpus();
   request.dtype = a.dtype == RFA_DTYPE_FP16 ? dispatch::DType::kFp16 : dispatch::DType::kBf16;
   request.head_dim = static_cast<int>(a.q.head_dim);
   request.seqlen_q = a.longest_q;

@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "kernels/abi/calls.h"
-#include "kernels/abi/ck_launch.h"
+#include "kernels/private/ck/call.h"
 #include "kernels/abi/device.h"
 #include "kernels/abi/error.h"
 #include "kernels/abi/small_kernels.h"
@@ -19,7 +19,7 @@ int64_t DqParts(const Attention& a, const dispatch::Instance& main_kernel) {
   return std::max<int64_t>(CeilDiv(a.longest_k, main_kernel.tile_k), a.varlen ? 2 : 1);
 }
 
-// See kernels/private/fp16_range.h.
+// See kernels/private/ck/fp16_range.h.
 bool NeedsNorms(const Attention& a) {
   return a.dtype == RFA_DTYPE_FP16 && strstr(Architectures(), "gfx90a") != nullptr;
 }
@@ -41,6 +41,8 @@ void PrepareKernels(Plan& plan, bool deterministic, BackwardCall& call) {
   CheckShortAlibi(a.scores, a.longest_q, a.longest_k);
   dispatch::Request request = RequestFor(dispatch::Family::kBackward, a);
   request.variant.deterministic = deterministic;
+  // The unmasked instance counts on the rows after the last being out of range, and so zero.
+  request.variant.mask |= std::min(a.q.row_stride, call.dout.row_stride) < a.q.head_dim;
   call.selection = plan.Select(request);
   if (a.varlen) PreparePackedCheck(plan, {call.dq, call.softmax_d, {call.dk, call.dv}}, a);
   if (NeedsNorms(a)) call.norm_search = PrepareNormSearch(plan, a, call.dout);

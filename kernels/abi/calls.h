@@ -11,7 +11,7 @@
 #include "kernels/abi/plan.h"
 #include "kernels/abi/split_kv.h"
 #include "kernels/include/rocm_flash_attention.h"
-#include "kernels/private/dispatch.h"
+#include "kernels/private/ck/dispatch.h"
 
 namespace rfa {
 

@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "kernels/abi/error.h"
-#include "kernels/private/dispatch.h"
+#include "kernels/private/ck/dispatch.h"
 #include "rocm_toolchain/stub/binding.h"
 
 namespace rfa {
@@ -20,7 +20,7 @@ namespace {
 constexpr int kCachedDevices = 256;
 
 // Zero until the device has been found usable.
-std::atomic<int> known_compute_units[kCachedDevices];
+std::atomic<Device> known_devices[kCachedDevices];
 
 // A runtime before ROCm 7 leaves a gfx950 out of its count. Empty for a later one.
 Text OldRuntimeAdvice() {
@@ -129,10 +129,10 @@ bool ALaterDeviceHasCode(int ordinal) {
 [[noreturn]] void FailForLackOfCode(int ordinal, const Gpu& gpu) {
   const char* arch = gpu.arch.c_str();
   Text fix;
-  if (Contains(std::initializer_list<const char*>{"gfx90a", "gfx942", "gfx950"}, arch)) {
+  if (Contains(dispatch::ThisLibrary().possible_archs, arch)) {
     fix.Append("add \"%s\" to archs of its flash_attention_library", arch);
   } else {
-    fix.Append("these kernels exist only for gfx90a, gfx942 and gfx950, so use another GPU");
+    fix.Append("these kernels exist only for the MI100 and later, and for RDNA 3 and 4, so use another GPU");
   }
   if (ALaterDeviceHasCode(ordinal)) {
     fix.Append(". To use a later device, %s", HidingAdvice().c_str());
@@ -144,7 +144,7 @@ bool ALaterDeviceHasCode(int ordinal) {
        ordinal, gpu.product.c_str(), arch, Architectures(), fix.c_str());
 }
 
-int LookUpComputeUnits(int ordinal) {
+Device LookUp(int ordinal) {
   const Gpu gpu = Describe(ordinal);
   if (!gpu.HasCode()) FailForLackOfCode(ordinal, gpu);
   // The runtime gives a fat binary to its devices in order, and stops at the first that has no code
@@ -158,20 +158,26 @@ int LookUpComputeUnits(int ordinal) {
          ordinal, gpu.arch.c_str(), before, earlier.product.c_str(), earlier.arch.c_str(),
          HidingAdvice().c_str());
   }
-  return gpu.compute_units;
+  return {gpu.compute_units, dispatch::GpusOf(gpu.arch.c_str())};
 }
 
 }  // namespace
 
 Device CurrentDevice() {
   const int ordinal = CurrentOrdinal();
-  if (ordinal < 0 || ordinal >= kCachedDevices) return {LookUpComputeUnits(ordinal)};
-  int compute_units = known_compute_units[ordinal].load(std::memory_order_relaxed);
-  if (compute_units == 0) {
-    compute_units = LookUpComputeUnits(ordinal);
-    known_compute_units[ordinal].store(compute_units, std::memory_order_relaxed);
+  if (ordinal < 0 || ordinal >= kCachedDevices) return LookUp(ordinal);
+  Device device = known_devices[ordinal].load(std::memory_order_relaxed);
+  if (device.compute_units == 0) {
+    device = LookUp(ordinal);
+    known_devices[ordinal].store(device, std::memory_order_relaxed);
   }
-  return {compute_units};
+  return device;
+}
+
+dispatch::Gpus CurrentGpus() {
+  const auto& archs = dispatch::ThisLibrary().archs;  // Sorted, so each family's lie together.
+  const dispatch::Gpus first = dispatch::GpusOf(archs[0]);
+  return first == dispatch::GpusOf(archs[archs.size - 1]) ? first : CurrentDevice().gpus;
 }
 
 const char* Architectures() {

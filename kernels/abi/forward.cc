@@ -1,5 +1,5 @@
 #include "kernels/abi/calls.h"
-#include "kernels/abi/ck_launch.h"
+#include "kernels/private/ck/call.h"
 #include "kernels/abi/error.h"
 #include "kernels/abi/small_kernels.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "kernels/abi/calls.h"
-#include "kernels/abi/ck_launch.h"
+#include "kernels/private/ck/call.h"
 #include "kernels/abi/error.h"
 #include "kernels/abi/overlap.h"
 #include "kernels/abi/small_kernels.h"

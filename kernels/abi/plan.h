@@ -8,7 +8,7 @@
 #include "kernels/abi/rows.h"
 #include "kernels/abi/tensor.h"
 #include "kernels/include/rocm_flash_attention.h"
-#include "kernels/private/dispatch.h"
+#include "kernels/private/ck/dispatch.h"
 
 namespace rfa {
 

@@ -4,7 +4,7 @@
 
 #include "kernels/abi/error.h"
 #include "kernels/abi/scores.h"
-#include "kernels/private/dispatch.h"
+#include "kernels/private/ck/dispatch.h"
 
 namespace rfa {
 namespace {

@@ -6,7 +6,7 @@
 #include "kernels/abi/attention.h"
 #include "kernels/abi/partial_sums.h"
 #include "kernels/abi/plan.h"
-#include "kernels/private/dispatch.h"
+#include "kernels/private/ck/dispatch.h"
 
 namespace rfa {
 

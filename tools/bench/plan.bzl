@@ -6,6 +6,7 @@ that the commands need but do not make. Building it compiles no kernel.
 
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE", "find_hip_toolchain")
 load("//rules/private/attention:instances.bzl", "KernelSetInfo")
+load("//rules/private/attention:keys.bzl", "gpu_families")
 load("//rules/private/attention/ck:batches.bzl", "BatchesInfo")
 load("//rules/private/attention/ck:compile.bzl", "CK_HEADERS")
 load("//rules/private/attention/ck:sources.bzl", "BatchSourcesInfo")
@@ -76,6 +77,9 @@ def _plan_impl(target, ctx):
     if KernelSetInfo not in target or len(libraries) != 1 or libraries[0] not in producers:
         fail("{} is not a flash_attention_library that is built from source. Name one, such as //kernels:fa2_gfx90a.".format(target.label))
     kernel_set, compiled = target[KernelSetInfo], target[BatchesInfo]
+    families = gpu_families(kernel_set.archs)
+    if len(families) > 1:
+        fail("{} is for both Instinct and Radeon GPUs, whose instances differ. Name a library for one kind.".format(target.label))
     steps, made = _steps(libraries, producers)
     index = ctx.attr._sources[BatchSourcesInfo].index
     instances = ctx.file._sources
@@ -103,10 +107,11 @@ def _plan_impl(target, ctx):
         "batches": {
             key: {
                 "code_objects": [compiled.code_objects[key, arch].path for arch in kernel_set.archs],
-                "host_object": compiled.host_objects[key].path,
+                "host_object": compiled.host_objects[key, families[0]].path,
             }
             for key in kernel_set.batches
         },
+        "gpus": families[0],
         "index": index.path,
         "instance_dir": instances.path,
         "label": str(target.label) if target.label.repo_name else str(target.label).lstrip("@"),

@@ -1,6 +1,7 @@
 """How flash-attention's setup.py compiles one instance, with our compiler."""
 
 load("//rocm_toolchain/private:providers.bzl", "supported_flags")
+load("//rules/private/attention/ck:compile.bzl", "CK_INCLUDES")
 
 visibility("private")
 
@@ -32,11 +33,6 @@ _OPTIONAL_FLAGS = [
     "-mllvm -amdgpu-function-calls=false",
 ]
 
-_INCLUDES = [
-    "csrc/composable_kernel/include",
-    "csrc/composable_kernel/example/ck_tile/01_fmha",
-]
-
 def upstream_command(toolchain, ck_headers):
     """Returns the command that lacks only architectures, source and output.
 
@@ -50,7 +46,7 @@ def upstream_command(toolchain, ck_headers):
     return struct(
         argv = [toolchain.tools["clang++"].path] + toolchain.driver_flags + ["-x", "hip"] + toolchain.hip_flags +
                _FLAGS + supported_flags(toolchain, _OPTIONAL_FLAGS) +
-               ["-I{}/{}".format(ck_headers.label.workspace_root, path) for path in _INCLUDES],
+               ["-I{}/{}".format(ck_headers.label.workspace_root, path) for path in CK_INCLUDES],
         env = {"PATH": "/dev/null"},
         inputs = depset(transitive = [toolchain.compiler_files, ck_headers[DefaultInfo].files]).to_list(),
     )

@@ -45,7 +45,7 @@ func sbom(s *spec, version string) ([]byte, error) {
 	}
 	components := []object{}
 	for _, source := range s.Sources {
-		pin := component("pypi", source.Project, source.Version, source.SHA256)
+		pin := component(source.Registry, source.Project, source.Version, source.SHA256)
 		if len(source.Patches) > 0 {
 			pin["pedigree"] = object{"notes": "Patched by rules_rocm: " + strings.Join(source.Patches, ", ")}
 		}
@@ -71,7 +71,7 @@ func component(registry, name, version, sha256 string) object {
 		"type":    "library",
 		"name":    name,
 		"version": version,
-		"purl":    "pkg:" + registry + "/" + url.QueryEscape(name) + "@" + url.QueryEscape(version),
+		"purl":    "pkg:" + registry + "/" + url.QueryEscape(name) + "@" + strings.ReplaceAll(url.QueryEscape(version), "+", "%20"),
 		"hashes":  []object{{"alg": "SHA-256", "content": sha256}},
 	}
 }

@@ -28,8 +28,8 @@ type spec struct {
 
 // source is a pinned source distribution from the Python package index.
 type source struct {
-	Project, Version, SHA256 string
-	Patches                  []string
+	Registry, Project, Version, SHA256 string
+	Patches                            []string
 }
 
 const (

@@ -1,11 +1,11 @@
 """Checks a kernel set's attributes, and lists its instances without compiling them."""
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
-load("//rocm_toolchain/private:archs.bzl", "is_rdna", "processor_of", "resolve_archs")
+load("//rocm_toolchain/private:archs.bzl", "processor_of", "resolve_archs")
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE", "find_hip_toolchain")
 load("//rules/private/attention/ck:sources.bzl", "BatchSourcesInfo", "FMHA_TOOL")
 load("//rules/private/attention/score_mod:modifier.bzl", "ScoreModInfo")
-load(":keys.bzl", "ARCHS", "DTYPES", "FEATURES", "HEAD_DIMS", "batch_keys", "score_mod_keys")
+load(":keys.bzl", "ARCHS", "DTYPES", "FEATURES", "HEAD_DIMS", "batch_keys", "gpu_families", "score_mod_keys")
 
 visibility("//...")
 
@@ -33,12 +33,7 @@ def _archs(ctx, library):
     archs = resolve_archs(ctx.attr.archs or ctx.attr._archs[BuildSettingInfo].value, find_hip_toolchain(ctx), where)
     for arch in archs:
         if processor_of(arch) not in ARCHS:
-            fail("{}: {} is {}. The attention kernels need the matrix instructions of CDNA 2 or later: use {}.".format(
-                where,
-                arch,
-                "an RDNA architecture" if is_rdna(arch) else "not supported",
-                ", ".join(ARCHS),
-            ))
+            fail("{}: {} is not supported. The attention kernels need the matrix instructions of CDNA, or of RDNA 3 or 4: use {}.".format(where, arch, ", ".join(ARCHS)))
         if arch not in ARCHS:
             fail("{}: write '{}' for '{}'. The attention kernels are built to run with any setting of the target features.".format(where, processor_of(arch), arch))
     return archs
@@ -71,7 +66,7 @@ def _flash_attention_instances_impl(ctx):
     table = ctx.actions.declare_file(ctx.label.name + ".cc")
     names = ctx.actions.declare_file(ctx.label.name + ".txt")
     args = ctx.actions.args().add_all(["table", index, table, names])
-    for values in [archs, dtypes, head_dims, features, score_mod.params if score_mod else []]:
+    for values in [archs, ARCHS, gpu_families(archs), dtypes, head_dims, features, score_mod.params if score_mod else []]:
         args.add_joined(values, join_with = " ", omit_if_empty = False)
     ctx.actions.run(
         executable = ctx.executable._fmha,

@@ -1,13 +1,20 @@
 """Which kernel batches a choice of types, head sizes and features needs.
 
 A key never depends on what else a library asks for, so libraries share compiled batches, and a
-new type, head size or feature only adds batches. //tools/attention/fmha computes the same keys from CK's
-file names, and fails if the two disagree.
+new type, head size or feature only adds batches. //tools/attention/fmha computes the same keys from the
+instances' traits, and fails if the two disagree.
 """
 
 visibility("//...")
 
-ARCHS = ["gfx90a", "gfx942", "gfx950"]
+# The architectures of each family of GPUs share their instances, and so their host objects.
+GPU_FAMILIES = {
+    "cdna": ["gfx908", "gfx90a", "gfx942", "gfx950"],
+    "rdna": ["gfx1100", "gfx1101", "gfx1102", "gfx1103", "gfx1150", "gfx1151", "gfx1200", "gfx1201"],
+}
+GPUS_OF = {arch: gpus for gpus, archs in GPU_FAMILIES.items() for arch in archs}
+
+ARCHS = GPUS_OF.keys()
 DTYPES = ["bf16", "fp16"]
 HEAD_DIMS = list(range(8, 257, 8))
 FEATURES = ["alibi", "backward", "deterministic", "dropout", "kvcache", "softcap", "varlen"]
@@ -25,11 +32,12 @@ _FAMILIES = {
 
 _SCORE_MOD = "_scoremod"
 
-def _size_part(family, head_dim):
+def _size_part(family, head_dim, variant):
     tile = min([tile for tile in HEAD_TILES if tile >= head_dim])
 
-    # The other families need their padded instances for every head size.
-    is_padded = head_dim != tile and family in ["bwd", "fwd_splitkv"]
+    # The other families need their padded instances for every head size, and those alone serve
+    # two features at once.
+    is_padded = head_dim != tile and family in ["bwd", "fwd_splitkv"] and variant.count("_") < 2
     return "_d{}{}".format(tile, "_padded" if is_padded else "")
 
 def _variant_parts(axes, features):
@@ -52,7 +60,7 @@ def batch_keys(dtypes = DTYPES, head_dims = HEAD_DIMS, features = FEATURES):
     """
     return sorted({
         # CK has no backward pass for its soft cap, so that one is a score modifier.
-        family + "_" + dtype + _size_part(family, head_dim) + variant.replace("_softcap", _SCORE_MOD if family == "bwd" else "_softcap"): None
+        family + "_" + dtype + _size_part(family, head_dim, variant) + variant.replace("_softcap", _SCORE_MOD if family == "bwd" else "_softcap"): None
         for family, (needs, axes) in _FAMILIES.items()
         if needs == None or needs in features
         for variant in _variant_parts(axes, features)
@@ -76,6 +84,10 @@ def score_mod_keys(dtypes = DTYPES, head_dims = HEAD_DIMS, features = FEATURES):
         [key.replace("_alibi", _SCORE_MOD) for key in with_alibi if "_alibi" in key] +
         [key.removesuffix("_alibi") + "_helpers" for key in with_alibi if key.startswith("bwd") and key.endswith("_alibi")],
     )
+
+def gpu_families(archs):
+    """Returns the keys of GPU_FAMILIES that these architectures belong to."""
+    return sorted({GPUS_OF[arch]: None for arch in archs})
 
 def has_score_mod(key):
     """Tells whether each score modifier compiles this batch for itself."""

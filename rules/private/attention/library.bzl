@@ -53,7 +53,8 @@ def flash_attention_library(
       name: The library's name.
       dtypes: Any of "fp16" and "bf16".
       head_dims: The model's head sizes: multiples of 8 up to 256.
-      archs: Any of "gfx90a", "gfx942" and "gfx950". By default those of the `:archs` flag.
+      archs: Any of "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1100" to "gfx1103", "gfx1150", "gfx1151",
+        "gfx1200" and "gfx1201". By default those of the `:archs` flag.
       features: What to add to the dense forward pass: any of "backward", "varlen", "kvcache",
         "alibi", "dropout", "softcap" and "deterministic".
       score_mod: A C++ expression of `score`, `batch_idx`, `head_idx`, `q_idx` and `v_idx` that

@@ -4,13 +4,14 @@ load("@rules_cc//cc:find_cc_toolchain.bzl", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rocm_toolchain/private:clang_flags.bzl", "CLANG_ENV", "LINK_FLAGS")
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE", "find_hip_toolchain")
-load("//rules/private/attention/ck:batches.bzl", "BATCHES", "BatchesInfo")
+load("//rules/private/attention/ck:batches.bzl", "BATCHES", "BatchesInfo", "NoKernelsInfo")
 load("//rules/private/attention/ck:compile.bzl", "compile_optimised")
 load("//rules/private/attention/ck:sources.bzl", "FMHA_TOOL")
 load("//rules/private/attention/prebuilt:import.bzl", "attention_cc_info")
 load("//rules/private/hip:bundle.bzl", "hip_bundle")
 load("//rules/private/hip:compile.bzl", "clang_args", "run_clang")
 load(":instances.bzl", "KernelSetInfo")
+load(":keys.bzl", "GPUS_OF", "gpu_families")
 load(":spills.bzl", "SPILLS_TOOL", "spill_report")
 
 visibility("//...")
@@ -27,10 +28,13 @@ _PORTABLE_LINK_FLAGS = [
 def _intermediate(ctx, name):
     return ctx.actions.declare_file("_attention/{}/{}".format(ctx.label.name, name))
 
-def _bundle(ctx, batches, key, archs):
-    """Returns one batch's code objects as the offload bundle that the HIP runtime reads."""
-    bundle = _intermediate(ctx, key + ".hipfb")
-    hip_bundle(ctx, {arch: batches.code_objects[key, arch] for arch in archs}, bundle)
+def _bundle(ctx, batches, key, gpus, archs):
+    """Returns one batch's code objects as the offload bundle that the HIP runtime reads.
+
+    The runtime gives a bundle to no device after one that it has no code for, so each has some for all.
+    """
+    bundle, empty = _intermediate(ctx, "{}/{}.hipfb".format(gpus, key)), ctx.attr._batches[NoKernelsInfo].code_objects
+    hip_bundle(ctx, {arch: batches.code_objects[key, arch] if GPUS_OF[arch] == gpus else empty[arch] for arch in archs}, bundle)
     return bundle
 
 def _run_fmha(ctx, command, files, output, mnemonic):
@@ -55,8 +59,9 @@ def _own_objects(ctx, kernel_set):
 
 def _link(ctx, batches, kernel_set):
     toolchain = find_hip_toolchain(ctx)
-    host_objects = [batches.host_objects[key] for key in kernel_set.batches]
-    bundles = [_bundle(ctx, batches, key, kernel_set.archs) for key in kernel_set.batches]
+    units = [(key, gpus) for key in kernel_set.batches for gpus in gpu_families(kernel_set.archs)]
+    host_objects = [batches.host_objects[unit] for unit in units]
+    bundles = [_bundle(ctx, batches, key, gpus, kernel_set.archs) for key, gpus in units]
     pairs = [file for pair in zip(host_objects, bundles) for file in pair]
     embedded = _run_fmha(ctx, "embed", pairs, _intermediate(ctx, "bundles.s"), "FmhaEmbed")
     linked = ctx.files._host_objects + _own_objects(ctx, kernel_set) + host_objects + [embedded, toolchain.builtins]
@@ -81,10 +86,10 @@ def _link(ctx, batches, kernel_set):
     return library
 
 def _check_hazards(ctx, batches, kernel_set):
-    """Returns the stamp of a search of every kernel for missing wait states."""
+    """Returns the stamp of a search of every kernel for missing wait states, which RDNA has no need of."""
     toolchain = find_hip_toolchain(ctx)
     stamp = _intermediate(ctx, "hazards_checked")
-    pairs = [[arch, batches.code_objects[key, arch]] for key in kernel_set.batches for arch in kernel_set.archs]
+    pairs = [[arch, batches.code_objects[key, arch]] for key in kernel_set.batches for arch in kernel_set.archs if GPUS_OF[arch] == "cdna"]
     ctx.actions.run(
         executable = ctx.executable._fmha,
         arguments = [ctx.actions.args().add_all(["hazards", stamp, toolchain.tools["llvm-objdump"]] + [word for pair in pairs for word in pair])],

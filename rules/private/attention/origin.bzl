@@ -1,6 +1,6 @@
 """What wheels and packages say about the library that they hold."""
 
-load("@flash_attention_pin//:pin.bzl", "PATCHES", "SHA256", "VERSION")
+load("@flash_attention_pin//:pin.bzl", "CK_PATCHES", "CK_SHA256", "CK_VERSION")
 load(":instances.bzl", "KernelSetInfo")
 
 visibility("//...")
@@ -13,7 +13,6 @@ OriginInfo = provider(
         "library": "File: the shared library.",
         "lock": "File: the lock of the SDK that compiled it.",
         "min_runtime": "str: the oldest ROCm that loads it.",
-        "patches": "list[str]: the names of the patches to CK that it has.",
         "rocm": "str: the SDK's ROCm version.",
         "score_mod": "ScoreModInfo, or None.",
     },
@@ -23,7 +22,7 @@ LIBRARY_ATTRS = {
     "library": attr.label(mandatory = True, doc = "A flash_attention_library or flash_attention_kernels."),
     "_licenses": attr.label_keyed_string_dict(allow_files = True, default = {
         Label("//:LICENSE"): "rules_rocm/LICENSE",
-        Label("//third_party/flash_attention:LICENSE.composable_kernel"): "composable_kernel/LICENSE",
+        Label("//third_party/composable_kernel:LICENSE"): "composable_kernel/LICENSE",
         Label("@flash_attention//:AUTHORS"): "flash-attention/AUTHORS",
         Label("@flash_attention//:LICENSE"): "flash-attention/LICENSE",
     }),
@@ -31,7 +30,7 @@ LIBRARY_ATTRS = {
 }
 
 PREBUILT_TOOL_ATTRS = {
-    "_patches": attr.label_list(allow_files = True, default = [Label("//third_party/flash_attention:" + patch) for patch in PATCHES]),
+    "_patches": attr.label_list(allow_files = True, default = [Label("//third_party/composable_kernel:" + patch) for patch in CK_PATCHES]),
     "_prebuilt": attr.label(default = "//tools/programs:prebuilt", executable = True, cfg = "exec"),
 }
 
@@ -65,7 +64,6 @@ def find_origin(ctx, min_runtime):
         library = library[DefaultInfo].files.to_list()[0],
         lock = ctx.file._lock,
         min_runtime = min_runtime,
-        patches = PATCHES,
         rocm = ctx.file._lock.basename.removesuffix(".json"),
         score_mod = library[KernelSetInfo].score_mod,
     )
@@ -80,12 +78,12 @@ def run_prebuilt(ctx, command, spec, *, inputs, output, **kwargs):
     Args:
       ctx: the context of a rule with PREBUILT_TOOL_ATTRS.
       command: "pack" or "accept".
-      spec: the command's spec, less the pin of flash-attention.
+      spec: the command's spec, less the pin of CK.
       inputs: the files that the spec names.
       output: the file to write.
       **kwargs: for `ctx.actions.run`.
     """
-    source = {"patch_files": [patch.path for patch in ctx.files._patches], "sha256": SHA256, "version": VERSION}
+    source = {"patch_files": [patch.path for patch in ctx.files._patches], "sha256": CK_SHA256, "version": CK_VERSION}
     spec_file = ctx.actions.declare_file("_package/{}/spec.json".format(ctx.label.name))
     ctx.actions.write(spec_file, json.encode(spec | {"source": source}))
     ctx.actions.run(

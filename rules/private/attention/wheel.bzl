@@ -1,7 +1,7 @@
 """flash_attention_wheel."""
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
-load("@flash_attention_pin//:pin.bzl", "PROJECT", "SHA256", "VERSION")
+load("@flash_attention_pin//:pin.bzl", "CK_PATCHES", "CK_SHA256", "CK_VERSION", "PROJECT", "SHA256", "VERSION")
 load("//rules/private/wheel:rocm_wheel.bzl", "WHEEL_ATTRS", "below_packages", "build_wheel")
 load(":keys.bzl", "FEATURES", "HEAD_DIMS", "batch_keys")
 load(":origin.bzl", "LIBRARY_ATTRS", "find_origin", "license_files")
@@ -12,6 +12,7 @@ def _describe_build(ctx, origin):
     """Writes what the Python code says about the build, in its reports and errors."""
     file = ctx.actions.declare_file("_wheel/{}/build.json".format(ctx.label.name))
     ctx.actions.write(file, json.encode_indent(origin.kernels | {
+        "composable_kernel": CK_VERSION,
         "flash_attention": VERSION,
         "format_version": 1,
         "label": origin.label,
@@ -40,7 +41,10 @@ def _flash_attention_wheel_impl(ctx):
         oldest_runtime = origin.min_runtime,
         requires = ["einops", "torch>=2.4"],
         requires_python = ">=3.9",
-        sources = [{"patches": origin.patches, "project": PROJECT, "sha256": SHA256, "version": VERSION}],
+        sources = [
+            {"project": PROJECT, "registry": "pypi", "sha256": SHA256, "version": VERSION},
+            {"patches": CK_PATCHES, "project": "composable_kernel", "registry": "generic", "sha256": CK_SHA256, "version": CK_VERSION},
+        ],
         summary = "FlashAttention-2 on Composable Kernel, for PyTorch on ROCm",
         variant = "scoremod" if origin.score_mod else "full" if _is_full(origin.kernels) else "",
         version = VERSION,

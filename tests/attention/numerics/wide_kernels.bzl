@@ -41,17 +41,18 @@ WIDE_BATCHES = [
     "fwd_splitkv_fp16_d64_padded",
 ]
 
-def wide_kernels(name, batches = WIDE_BATCHES, **kwargs):
-    """Builds the part of //kernels:fa2_gfx90a_full that wide_cases_test.go calls.
+def wide_kernels(name, arch = "gfx90a", batches = WIDE_BATCHES, **kwargs):
+    """Builds the part of //kernels:fa2_ARCH_full that wide_cases_test.go calls.
 
     Args:
       name: The library's name.
+      arch: Its architecture.
       batches: Its batch keys, for another part.
       **kwargs: Attributes common to all rules.
     """
     flash_attention_instances(
         name = name + "_instances",
-        archs = ["gfx90a"],
+        archs = [arch],
         batches = batches,
         dtypes = DTYPES,
         head_dims = HEAD_DIMS,

@@ -1,6 +1,5 @@
 """Uses a package in the build that makes it, where no repository rule can reach it."""
 
-load("@flash_attention_pin//:pin.bzl", "PATCHES")
 load("//rules/private/attention:request.bzl", "REQUEST_SUFFIX")
 load("//rules/private/attention/prebuilt:import.bzl", "flash_attention_import")
 load("//rules/private/attention/prebuilt:manifest.bzl", "DATA_FOLDER", "MANIFEST_PATH", "SDK_LOCK_PATH")
@@ -42,7 +41,6 @@ def imported_test_kernels(name, package):
         name = name + "_packages",
         srcs = ["0/" + path for path in _PATHS],
         description = json.encode([{"location": package, "manifest": {
-            "flash_attention": {"patches": {patch: "" for patch in PATCHES}},
             "kernels": {"archs": ["gfx90a"], "dtypes": ["bf16"], "features": ["backward", "kvcache", "varlen"], "head_dims": [128]},
             "label": _LIBRARY,
             "library": _LIBRARY_PATH,

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/rules-rocm/rules_rocm/tools/attention/fmha/internal/batch"
 	"github.com/rules-rocm/rules_rocm/tools/attention/fmha/internal/fatbin"
+	"github.com/rules-rocm/rules_rocm/tools/attention/fmha/internal/instance"
 	"github.com/rules-rocm/rules_rocm/tools/attention/fmha/internal/portability"
 	"github.com/rules-rocm/rules_rocm/tools/attention/fmha/internal/scoremod"
 	"github.com/rules-rocm/rules_rocm/tools/attention/fmha/internal/table"
@@ -17,14 +20,18 @@ import (
 // Bazel discards the outputs of an action that fails, so plain writes leave no partial file.
 const outputMode = 0o644
 
-// group writes every batch's source (KEY.hip), the seeds of some (KEY.hpp), and their index.
-func group(generatedDir, indexPath string, sourcePaths []string) error {
-	keys := make([]string, len(sourcePaths))
+// group writes every batch's source (GPUS/KEY.hip), the seeds of some (GPUS/KEY.hpp), and their index.
+func group(instancesPath, indexPath string, sourcePaths []string) error {
+	ids := make([]string, len(sourcePaths))
 	for i, path := range sourcePaths {
-		keys[i] = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		ids[i] = filepath.Base(filepath.Dir(path)) + "/" + strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	}
-	generated := os.DirFS(generatedDir)
-	batches, err := batch.Group(generated, keys)
+	var instances []instance.Instance
+	listed, err := os.ReadFile(instancesPath)
+	if err := cmp.Or(err, json.Unmarshal(listed, &instances)); err != nil {
+		return err
+	}
+	batches, err := batch.Group(instances, ids)
 	if err != nil {
 		return err
 	}
@@ -33,11 +40,7 @@ func group(generatedDir, indexPath string, sourcePaths []string) error {
 		if filepath.Ext(path) == ".hpp" {
 			write = batch.Seed
 		}
-		source, err := write(generated, batches[keys[i]])
-		if err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, source, outputMode); err != nil {
+		if err := os.WriteFile(path, write(batches[ids[i]].Instances), outputMode); err != nil {
 			return err
 		}
 	}
@@ -49,12 +52,14 @@ func group(generatedDir, indexPath string, sourcePaths []string) error {
 }
 
 // attributes reads lists whose values are separated by spaces.
-func attributes(archs, dtypes, headDims, features string) table.Library {
+func attributes(lists []string) table.Library {
 	return table.Library{
-		Archs:    strings.Fields(archs),
-		DTypes:   strings.Fields(dtypes),
-		HeadDims: strings.Fields(headDims),
-		Features: strings.Fields(features),
+		Archs:         strings.Fields(lists[0]),
+		PossibleArchs: strings.Fields(lists[1]),
+		GPUs:          strings.Fields(lists[2]),
+		DTypes:        strings.Fields(lists[3]),
+		HeadDims:      strings.Fields(lists[4]),
+		Features:      strings.Fields(lists[5]),
 	}
 }
 
@@ -66,7 +71,7 @@ func writeTable(indexPath, sourcePath, listPath string, library table.Library, s
 	if library.ScoreParams, err = scoremod.ParseParams(scoreParams); err != nil {
 		return err
 	}
-	if library.Instances, err = batch.Lookup(index, keys); err != nil {
+	if library.Instances, err = batch.Lookup(index, library.GPUs, keys); err != nil {
 		return err
 	}
 	library.Instances = slices.DeleteFunc(library.Instances, library.Undeclared)

@@ -7,13 +7,13 @@ import (
 )
 
 const usage = `usage:
-  fmha group GENERATED_DIR INDEX SOURCE...
-  fmha table INDEX TABLE_SOURCE LIST ARCHS DTYPES HEAD_DIMS FEATURES SCORE_PARAMS BATCH_KEY...
+  fmha group INSTANCES INDEX SOURCE...
+  fmha table INDEX TABLE_SOURCE LIST ARCHS POSSIBLE_ARCHS GPUS DTYPES HEAD_DIMS FEATURES SCORE_PARAMS BATCH_KEY...
   fmha scoremod HEADER [-ATTRIBUTE=VALUE]... -- COMPILER [ARGUMENT]...
   fmha patch PATCH ORIGINAL OUTPUT
   fmha embed ASSEMBLY HOST_OBJECT BUNDLE [HOST_OBJECT BUNDLE]...
   fmha audit STAMP LIBRARY
-  fmha hazards STAMP OBJDUMP ARCH CODE_OBJECT [ARCH CODE_OBJECT]...`
+  fmha hazards STAMP OBJDUMP [ARCH CODE_OBJECT]...`
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -26,8 +26,8 @@ func run(args []string) error {
 	switch n := len(args); {
 	case n >= 4 && args[0] == "group":
 		return group(args[1], args[2], args[3:])
-	case n >= 10 && args[0] == "table":
-		return writeTable(args[1], args[2], args[3], attributes(args[4], args[5], args[6], args[7]), args[8], args[9:])
+	case n >= 12 && args[0] == "table":
+		return writeTable(args[1], args[2], args[3], attributes(args[4:10]), args[10], args[11:])
 	case n >= 4 && args[0] == "scoremod":
 		return writeScoreMod(args[1], args[2:])
 	case n == 4 && args[0] == "patch":
@@ -36,7 +36,7 @@ func run(args []string) error {
 		return embed(args[1], args[2:])
 	case n == 3 && args[0] == "audit":
 		return auditLibrary(args[1], args[2])
-	case n >= 5 && n%2 == 1 && args[0] == "hazards":
+	case n >= 3 && n%2 == 1 && args[0] == "hazards":
 		return checkHazards(args[1], args[2], args[3:])
 	}
 	return fmt.Errorf("bad arguments %q\n%s", args, usage)

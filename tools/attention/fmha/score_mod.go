@@ -52,7 +52,7 @@ func patchHeader(patchPath, original, output string) error {
 		}
 		patched, err := patch.Apply(file, string(text))
 		if err != nil {
-			return fmt.Errorf("%s does not fit the pinned flash-attention: %s %w. Score modifiers, and the backward pass of the soft cap, need a pin that it fits", patchPath, file.NewName, err)
+			return fmt.Errorf("%s does not fit the pinned Composable Kernel: %s %w. Score modifiers, and the backward pass of the soft cap, need a pin that it fits", patchPath, file.NewName, err)
 		}
 		return os.WriteFile(output, []byte(patched), outputMode)
 	}

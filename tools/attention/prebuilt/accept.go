@@ -44,7 +44,7 @@ func accept(spec acceptSpec, output string) error {
 	if err != nil {
 		return spec.refusal(err.Error())
 	}
-	if differences := manifest.Differences(m, manifest.Request{Kernels: spec.Kernels, FlashAttention: pin, MinRuntime: runtime}); len(differences) > 0 {
+	if differences := manifest.Differences(m, manifest.Request{Kernels: spec.Kernels, ComposableKernel: pin, MinRuntime: runtime}); len(differences) > 0 {
 		return spec.refusal(differences...)
 	}
 	library, faults := readFiles(spec.Folder, m)
@@ -53,10 +53,6 @@ func accept(spec acceptSpec, output string) error {
 	}
 	if err := checkLibrary(m, library); err != nil {
 		return spec.refusal(err.Error())
-	}
-	if manifest.IsFromFirstRelease(m.GetFlashAttention()) {
-		fmt.Fprintf(os.Stderr, "warning: the kernels in the package at %s give wrong results in cases that this rules_rocm has fixed; "+
-			"its CHANGELOG.md lists them. Make the package of %s again with flash_attention_package.\n", spec.Location, spec.Label)
 	}
 	return renameio.WriteFile(output, library, 0o755, renameio.WithTempDir(filepath.Dir(output)))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/internal/wheel/policy"
 )
 
-// source is this checkout's pin of flash-attention, as the rules give it.
+// source is this checkout's pin of Composable Kernel, as the rules give it.
 type source struct {
 	Version, SHA256 string
 	PatchFiles      []string `json:"patch_files"`

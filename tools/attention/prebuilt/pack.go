@@ -37,15 +37,15 @@ func pack(spec packSpec, output string) error {
 		return err
 	}
 	m := &manifestpb.Manifest{
-		FormatVersion:  manifest.FormatVersion,
-		Label:          spec.Label,
-		Library:        spec.Library,
-		AbiVersion:     manifest.ABIVersion,
-		FlashAttention: pin,
-		Rocm:           spec.ROCm,
-		MinRuntime:     spec.MinRuntime,
-		Kernels:        spec.Kernels,
-		Files:          map[string]string{},
+		FormatVersion:    manifest.FormatVersion,
+		Label:            spec.Label,
+		Library:          spec.Library,
+		AbiVersion:       manifest.ABIVersion,
+		ComposableKernel: pin,
+		Rocm:             spec.ROCm,
+		MinRuntime:       spec.MinRuntime,
+		Kernels:          spec.Kernels,
+		Files:            map[string]string{},
 	}
 	contents := map[string][]byte{}
 	for path, file := range spec.Files {

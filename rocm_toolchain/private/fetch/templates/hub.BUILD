@@ -15,7 +15,7 @@ LIBRARIES = {"%{libraries}": []}
         library + "_headers": "//private:headers_" + library
         for library in LIBRARIES
     } | {
-        "ck_tile": "@rules_rocm//third_party/flash_attention:ck_tile",
+        "ck_tile": "@rules_rocm//third_party/composable_kernel:ck_tile",
         # The HIP runtime API for plain C and C++: its headers, and the stub that binds to a runtime.
         "hip_runtime": "@rules_rocm//rocm_toolchain/stub",
         # Runs a program with the pinned HIP runtime: bazel run @rocm//:with_runtime -- PROGRAM ARG...

@@ -5,7 +5,7 @@ Libraries pick from the outputs: what none asks for never runs, and what two ask
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE")
-load("//rules/private/attention:keys.bzl", "ARCHS", "has_score_mod", "seed_key")
+load("//rules/private/attention:keys.bzl", "ARCHS", "GPUS_OF", "GPU_FAMILIES", "has_score_mod", "seed_key")
 load("//rules/private/attention/score_mod:modifier.bzl", "ScoreModInfo")
 load(":compile.bzl", "CK_HEADERS", "ck_flags", "compile_optimised", "spill_flags")
 load(":sources.bzl", "BatchSourcesInfo", "FMHA_TOOL")
@@ -16,8 +16,13 @@ BatchesInfo = provider(
     doc = "The compiled forms of all kernel batches.",
     fields = {
         "code_objects": "dict from (batch key, architecture) to File.",
-        "host_objects": "dict from batch key to the File that serves every architecture.",
+        "host_objects": "dict from (batch key, family of GPUs) to the File that serves all of its architectures.",
     },
+)
+
+NoKernelsInfo = provider(
+    doc = "What a bundle holds for the architectures of another family of GPUs.",
+    fields = {"code_objects": "dict from architecture to File."},
 )
 
 _StartsInfo = provider(
@@ -32,8 +37,8 @@ _SIDES = {"host": ("o", {"mode": "host"})} | {arch: ("hsaco", {"archs": [arch], 
 
 # For each direction, the headers that its patch for score modifiers changes.
 _SCORE_MOD_HEADERS = {
-    "bwd": ["ck_tile/ops/fmha/pipeline/block_fmha_bwd_dq_dk_dv_pipeline_kr_ktr_vr" + suffix for suffix in [".hpp", "_iglp.hpp"]],
-    "fwd": ["ck_tile/ops/fmha/pipeline/block_fmha_pipeline_qr_ks_vs_async.hpp"],
+    "bwd": ["ck_tile/ops/fmha/pipeline/block_fmha_bwd_dq_dk_dv_pipeline_kr_ktr_vr_iglp.hpp"],
+    "fwd": ["ck_tile/ops/fmha/pipeline/block_fmha_pipeline_qr_ks_vs" + suffix for suffix in [".hpp", "_async.hpp"]],
 }
 
 def _precompile(ctx, side, name, src, headers, copts):
@@ -50,25 +55,36 @@ def _direction(key):
     return "bwd" if key.startswith("bwd") else "fwd"
 
 def _compile_all(ctx, keys, header_of, copts = [], inputs = depset()):
-    """Declares the compiles of some batches, for the host and each architecture."""
-    outputs = {}
-    for side, (extension, arguments) in _SIDES.items():
-        for key in keys:
-            header = header_of(key, side)
-            outputs[key, side] = ctx.actions.declare_file("{}/{}/{}.{}".format(ctx.label.name, side, key, extension))
-            compile_optimised(
-                ctx,
-                src = ctx.attr.sources[BatchSourcesInfo].sources[key],
-                output = outputs[key, side],
-                cuid = key,
-                copts = header.copts + ([] if side == "host" else spill_flags(ctx, key)) + header.include + copts,
-                inputs = depset(transitive = [header.inputs, inputs]),
-                **arguments
-            )
+    """Declares the compiles of some batches, for each architecture and for the host of each family."""
+
+    def compile_one(key, gpus, side, name, flags):
+        extension, arguments = _SIDES[side]
+        header = header_of(key, side)
+        output = ctx.actions.declare_file("{}/{}/{}.{}".format(ctx.label.name, name, key, extension))
+        compile_optimised(
+            ctx,
+            src = ctx.attr.sources[BatchSourcesInfo].sources[key, gpus],
+            output = output,
+            cuid = key + "_" + gpus,
+            copts = header.copts + flags + header.include + copts,
+            inputs = depset(transitive = [header.inputs, inputs]),
+            **arguments
+        )
+        return output
+
     return BatchesInfo(
-        code_objects = {(key, side): file for (key, side), file in outputs.items() if side != "host"},
-        host_objects = {key: outputs[key, "host"] for key in keys},
+        code_objects = {(key, arch): compile_one(key, gpus, arch, arch, spill_flags(ctx, key, arch)) for key in keys for arch, gpus in GPUS_OF.items()},
+        host_objects = {(key, gpus): compile_one(key, gpus, "host", gpus, []) for key in keys for gpus in GPU_FAMILIES},
     )
+
+def _keys(ctx):
+    return {key: None for key, _ in ctx.attr.sources[BatchSourcesInfo].sources}.keys()
+
+def _compile_no_kernels(ctx):
+    outputs = {arch: ctx.actions.declare_file("{}/{}/no_kernels.hsaco".format(ctx.label.name, arch)) for arch in ARCHS}
+    for arch, output in outputs.items():
+        compile_optimised(ctx, src = ctx.file.no_kernels, output = output, cuid = "no_kernels", mode = "device", archs = [arch])
+    return NoKernelsInfo(code_objects = outputs)
 
 def _patch_for_score_mod(ctx, direction, patch):
     """These patches are no part of the pin, so that they are in no other kernel's cache key or package."""
@@ -102,22 +118,24 @@ def _flash_attention_batches_impl(ctx):
             copts.append("-gline-tables-only")
 
         # The host never instantiates a kernel's body, so it has no use for seeds or those patches.
-        for name, src in (launchers | ({} if side == "host" else sources.seeds)).items():
+        seeds = {key: seed for (key, gpus), seed in sources.seeds.items() if gpus == GPUS_OF.get(side)}
+        for name, src in (launchers | seeds).items():
             precompiled[name, side] = _precompile(ctx, side, name, src, headers[_direction(name)], copts)
         for name, patched in for_score_mod.items():
             inputs = depset(patched.files, transitive = [headers[name]])
             starts[name, side] = precompiled[name, side] if side == "host" else _precompile(ctx, side, name + "_score_mod", launchers[name], inputs, [patched.include] + copts)
-    keys = [key for key in sources.sources if not has_score_mod(key)]
+    keys = [key for key in _keys(ctx) if not has_score_mod(key)]
     return [
         _compile_all(ctx, keys, lambda key, side: precompiled.get((seed_key(key), side)) or precompiled[_direction(key), side]),
         _StartsInfo(headers = starts),
+        _compile_no_kernels(ctx),
     ]
 
 def _score_mod_batches_impl(ctx):
     modifier, starts = ctx.attr.score_mod[ScoreModInfo], ctx.attr._batches[_StartsInfo].headers
     return [_compile_all(
         ctx,
-        [key for key in ctx.attr.sources[BatchSourcesInfo].sources if has_score_mod(key)],
+        [key for key in _keys(ctx) if has_score_mod(key)],
         lambda key, side: starts[_direction(key), side],
         copts = ["-iquote" + folder for folder in modifier.quote_includes],
         inputs = depset(ctx.files._hdrs, transitive = [modifier.headers]),
@@ -137,13 +155,14 @@ flash_attention_batches = rule(
         "backward_launcher": attr.label(allow_single_file = True, doc = "The header that backward batches include."),
         "forward_launcher": attr.label(allow_single_file = True, doc = "The header that all other batches include."),
         "hdrs": attr.label_list(allow_files = True, doc = "What those two include, besides CK."),
+        "no_kernels": attr.label(allow_single_file = True, doc = "An empty source."),
         "sources": attr.label(providers = [BatchSourcesInfo]),
-        "_backward_patch": attr.label(default = "//third_party/flash_attention:score_mod/backward_slope.patch", allow_single_file = True),
+        "_backward_patch": attr.label(default = "//third_party/composable_kernel:score_mod/backward_slope.patch", allow_single_file = True),
         "_ck_headers": CK_HEADERS,
         "_fmha": FMHA_TOOL,
-        "_forward_patch": attr.label(default = "//third_party/flash_attention:score_mod/forward_pairs.patch", allow_single_file = True),
+        "_forward_patch": attr.label(default = "//third_party/composable_kernel:score_mod/forward_pairs.patch", allow_single_file = True),
         "_line_tables": attr.label(default = "//rocm_toolchain:attention_line_tables"),
-        "_patched_ck_headers": attr.label(default = "@flash_attention//:patched_ck_headers"),
+        "_patched_ck_headers": attr.label(default = "@composable_kernel//:patched_headers"),
     },
     cfg = _default_mode,
     toolchains = [HIP_TOOLCHAIN_TYPE],
@@ -156,7 +175,7 @@ score_mod_batches = rule(
         "score_mod": attr.label(providers = [ScoreModInfo]),
         "sources": attr.label(default = "//kernels/private:batch_sources"),
         "_batches": BATCHES,
-        "_hdrs": attr.label_list(default = ["//kernels/private:launch_score_mod.h", "//kernels/private:score_mod_forward.h"], allow_files = True),
+        "_hdrs": attr.label_list(default = ["//kernels/private/ck:launch_score_mod.h", "//kernels/private/ck:score_mod_forward.h"], allow_files = True),
     },
     cfg = _default_mode,
     toolchains = [HIP_TOOLCHAIN_TYPE],
@@ -165,7 +184,7 @@ score_mod_batches = rule(
 def _flash_attention_sample_impl(ctx):
     batches = ctx.attr._batches[BatchesInfo]
     return [DefaultInfo(files = depset(
-        [batches.host_objects[key] for key in ctx.attr.batches] +
+        [batches.host_objects[key, GPUS_OF[ctx.attr.arch]] for key in ctx.attr.batches] +
         [batches.code_objects[key, ctx.attr.arch] for key in ctx.attr.batches],
     ))]
 

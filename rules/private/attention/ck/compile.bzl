@@ -8,9 +8,9 @@ visibility("//...")
 # CK's device code does not compile at -O0, and its assertions would abort the caller's process.
 _BASE_FLAGS = ["-O3", "-DNDEBUG", "-fvisibility=hidden"]
 
-_CK_INCLUDES = [
-    "csrc/composable_kernel/include",
-    "csrc/composable_kernel/example/ck_tile/01_fmha",
+CK_INCLUDES = [
+    "include",
+    "example/ck_tile/01_fmha",
 ]
 
 _CK_DEFINES = [
@@ -28,7 +28,7 @@ _CK_OPTIONAL_DEVICE_FLAGS = [
     "-mllvm -amdgpu-function-calls=false",
 ]
 
-CK_HEADERS = attr.label(default = "@flash_attention//:ck_headers")
+CK_HEADERS = attr.label(default = "@composable_kernel//:headers")
 
 def compile_optimised(ctx, *, copts = [], **kwargs):
     """Compiles one source that includes this module's headers by their full paths.
@@ -57,22 +57,23 @@ def ck_flags(ctx, mode):
       A list of strings.
     """
     root = ctx.attr._ck_headers.label.workspace_root
-    flags = _CK_DEFINES + ["-isystem{}/{}".format(root, path) for path in _CK_INCLUDES]
+    flags = _CK_DEFINES + ["-isystem{}/{}".format(root, path) for path in CK_INCLUDES]
     if mode == "host":
         return flags
     return flags + ["-fgpu-flush-denormals-to-zero"] + supported_flags(find_hip_toolchain(ctx), _CK_OPTIONAL_DEVICE_FLAGS)
 
-def spill_flags(ctx, key):
+def spill_flags(ctx, key, arch):
     """Returns the arguments with which a batch spills the fewest registers.
 
     Args:
       ctx: The context of a rule that uses the HIP toolchain.
       key: The batch's key.
+      arch: The architecture.
 
     Returns:
       A list of strings, for the device compile.
     """
-    if key.startswith(("bwd", "fwd_splitkv", "fwd_appendkv")):
+    if arch.startswith("gfx1") or key.startswith(("bwd", "fwd_splitkv", "fwd_appendkv")):
         return []
 
     # Values that are hoisted out of the main loop, or shared, hold registers throughout it.

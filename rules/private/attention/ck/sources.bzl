@@ -1,6 +1,6 @@
-"""Runs CK's generator and groups its files into the source of every batch."""
+"""Runs CK's generator and groups its instances into the source of every batch."""
 
-load("//rules/private/attention:keys.bzl", "HEAD_TILES", "batch_keys", "score_mod_keys", "seed_key")
+load("//rules/private/attention:keys.bzl", "GPU_FAMILIES", "batch_keys", "score_mod_keys", "seed_key")
 
 visibility("//...")
 
@@ -8,52 +8,46 @@ BatchSourcesInfo = provider(
     doc = "The sources of all kernel batches.",
     fields = {
         "index": "File: the instances in each batch.",
-        "seeds": "dict from the results of seed_key to the header File that instantiates their templates.",
-        "sources": "dict from batch key to HIP source File.",
+        "seeds": "dict from (a result of seed_key, family of GPUs) to the header File that instantiates their templates.",
+        "sources": "dict from (batch key, family of GPUs) to HIP source File.",
     },
 )
 
-# What CK's generator is asked for, here and by `rocmctl bump`. Receipt 2 is flash-attention's own.
-GENERATOR_ARGUMENTS = [
-    "--api=fwd,fwd_splitkv,fwd_appendkv,bwd",
-    "--receipt=2",
-    "--optdim=" + ",".join([str(tile) for tile in HEAD_TILES]),
-]
-
-def _generate(ctx):
-    generated = ctx.actions.declare_directory(ctx.label.name + "/ck")
-    args = ctx.actions.args()
-    args.add("-B")  # Leave no bytecode in the fetched repository.
-    args.add(ctx.file._generator)
-    args.add_all(GENERATOR_ARGUMENTS)
-    args.add("--output_dir", generated.path)
+def _generate(ctx, outputs):
     ctx.actions.run(
         executable = ctx.executable._python,
-        arguments = [args],
-        inputs = [ctx.file._generator] + ctx.files._generator_modules,
-        outputs = [generated],
+        arguments = [ctx.file._lister.path, ctx.file._generator.path] + [output.path for output in outputs],
+        inputs = [ctx.file._lister, ctx.file._generator] + ctx.files._generator_modules,
+        outputs = outputs,
         mnemonic = "FmhaGenerate",
         progress_message = "Generating CK's attention instances",
     )
-    return generated
 
 def _flash_attention_sources_impl(ctx):
-    generated = _generate(ctx)
+    # Only tests and the benchmark need CK's thousands of files.
+    generated = ctx.actions.declare_directory(ctx.label.name + "/ck")
+    _generate(ctx, [ctx.actions.declare_file(ctx.label.name + "/ck.json"), generated])
+
+    instances = ctx.actions.declare_file(ctx.label.name + "/instances.json")
+    _generate(ctx, [instances])
     index = ctx.actions.declare_file(ctx.label.name + "/index.json")
+    keys = depset(batch_keys() + score_mod_keys()).to_list()
     sources = {
-        key: ctx.actions.declare_file("%s/%s.hip" % (ctx.label.name, key))
-        for key in depset(batch_keys() + score_mod_keys()).to_list()
+        (key, gpus): ctx.actions.declare_file("%s/%s/%s.hip" % (ctx.label.name, gpus, key))
+        for key in keys
+        for gpus in GPU_FAMILIES
     }
     seeds = {
-        key: ctx.actions.declare_file("%s/%s.hpp" % (ctx.label.name, key))
-        for key in {seed_key(key): None for key in sources}
+        (key, gpus): ctx.actions.declare_file("%s/%s/%s.hpp" % (ctx.label.name, gpus, key))
+        for key in {seed_key(key): None for key in keys}
+        for gpus in GPU_FAMILIES
         if key
     }
     written = [index] + sources.values() + seeds.values()
     ctx.actions.run(
         executable = ctx.executable._fmha,
-        arguments = [ctx.actions.args().add("group").add(generated.path).add_all(written)],
-        inputs = [generated],
+        arguments = [ctx.actions.args().add("group").add(instances).add_all(written)],
+        inputs = [instances],
         outputs = written,
         mnemonic = "FmhaGroup",
         progress_message = "Grouping CK's attention instances into batches",
@@ -70,8 +64,9 @@ flash_attention_sources = rule(
     implementation = _flash_attention_sources_impl,
     attrs = {
         "_fmha": FMHA_TOOL,
-        "_generator": attr.label(default = "@flash_attention//:generator", allow_single_file = True),
-        "_generator_modules": attr.label(default = "@flash_attention//:generator_modules"),
+        "_generator": attr.label(default = "@composable_kernel//:generator", allow_single_file = True),
+        "_generator_modules": attr.label(default = "@composable_kernel//:generator_modules"),
+        "_lister": attr.label(default = "//tools/attention/ck_instances:ck_instances.py", allow_single_file = True),
         "_python": attr.label(
             default = "//rocm_toolchain/private:python",
             executable = True,

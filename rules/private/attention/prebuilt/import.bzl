@@ -79,7 +79,6 @@ def _flash_attention_import_impl(ctx):
             library = library,
             lock = package.files[SDK_LOCK_PATH],
             min_runtime = manifest["min_runtime"],
-            patches = sorted(manifest["flash_attention"]["patches"]),
             rocm = manifest["rocm"],
             score_mod = None,
         ),

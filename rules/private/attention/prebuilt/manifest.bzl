@@ -23,9 +23,6 @@ def _damage(manifest):
         values = manifest["kernels"].setdefault(name, [])
         if type(values) != "list" or any([type(value) != kind for value in values]):
             return "'{}' is not a list of type {}".format(name, kind)
-    pin = manifest.setdefault("flash_attention", {})
-    if type(pin) != "dict" or type(pin.setdefault("patches", {})) != "dict":
-        return "'flash_attention' has no object of patches"
     for path in manifest["files"]:
         if not is_plain_path(path):
             return "{} is not a plain relative path".format(repr(path))

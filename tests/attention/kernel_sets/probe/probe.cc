@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "kernels/private/dispatch.h"
+#include "kernels/private/ck/dispatch.h"
 
 namespace dispatch = rfa::dispatch;
 

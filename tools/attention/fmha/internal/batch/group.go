@@ -1,47 +1,51 @@
-// Package batch groups CK's generated files into batches and writes each batch's source. Siblings
-// share most of their template instantiations, so one compile of many costs little more than one.
+// Package batch groups CK's instances into batches and writes each batch's source. Siblings share
+// most of their template instantiations, so one compile of many costs little more than one.
 package batch
 
 import (
 	"fmt"
-	"io/fs"
-	"strings"
 
 	"github.com/rules-rocm/rules_rocm/tools/attention/fmha/internal/instance"
 )
 
-// Group returns the reachable instances in CK's output directory, by batch key and sorted by name.
-// It fails if a file belongs to none of the keys, or if a key gets no file.
-func Group(generated fs.FS, keys []string) (map[string][]instance.Instance, error) {
-	entries, err := fs.ReadDir(generated, ".")
-	if err != nil {
-		return nil, err
+// Batch is one compile for each architecture of a family of GPUs.
+type Batch struct {
+	Instances []instance.Instance `json:"instances"`
+	// Replaces names the files that upstream compiles to serve the same calls.
+	Replaces []string `json:"replaces"`
+}
+
+// Group returns the batches with these IDs, each a family of GPUs, a slash and a key. It fails if an
+// instance belongs to none of them, or if one gets no instance.
+func Group(instances []instance.Instance, ids []string) (map[string]*Batch, error) {
+	batches := make(map[string]*Batch, len(ids))
+	for _, id := range ids {
+		batches[id] = &Batch{}
 	}
-	batches := make(map[string][]instance.Instance, len(keys))
-	for _, key := range keys {
-		batches[key] = nil
-	}
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), "_api.cpp") {
-			continue // CK's dispatchers, which the instance table replaces.
-		}
-		in, err := instance.Parse(strings.TrimSuffix(entry.Name(), ".cpp"))
-		if err != nil {
-			return nil, fmt.Errorf("cannot place a generated file: %w", err)
-		}
+	seen := map[instance.Instance]string{}
+	for i, in := range instances {
 		if !in.Reachable() {
 			continue
 		}
+		traits := in
+		traits.Name, traits.Declarations = "", ""
+		if other, found := seen[traits]; found {
+			return nil, fmt.Errorf("%s and %s differ in no trait that a call could choose by", other, in.Name)
+		}
+		seen[traits], in.Order = in.Name, i
 		for key, placed := range placements(in) {
-			if _, declared := batches[key]; !declared {
-				return nil, fmt.Errorf("cannot place %s: batch %s is not declared", entry.Name(), key)
+			b := batches[in.GPUs+"/"+key]
+			if b == nil {
+				return nil, fmt.Errorf("cannot place %s: batch %s is not declared", in.Name, key)
 			}
-			batches[key] = append(batches[key], placed)
+			if b.Replaces = append(b.Replaces, in.Name); in.Compiled() {
+				b.Instances = append(b.Instances, placed)
+			}
 		}
 	}
-	for _, key := range keys {
-		if len(batches[key]) == 0 {
-			return nil, fmt.Errorf("CK generated no file for batch %s", key)
+	for _, id := range ids {
+		if len(batches[id].Instances) == 0 {
+			return nil, fmt.Errorf("CK generated no instance for batch %s", id)
 		}
 	}
 	return batches, nil

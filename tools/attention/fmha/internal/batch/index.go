@@ -8,47 +8,41 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/attention/fmha/internal/instance"
 )
 
-const indexVersion = 1
+const indexVersion = 2
 
 type index struct {
-	Version int                 `json:"version"`
-	Batches map[string][]string `json:"batches"`
+	Version int              `json:"version"`
+	Batches map[string]Batch `json:"batches"`
 }
 
-// Index records the names in each batch, so that later actions need not see CK's files.
-func Index(batches map[string][]instance.Instance) ([]byte, error) {
-	names := make(map[string][]string, len(batches))
-	for key, instances := range batches {
-		for _, in := range instances {
-			names[key] = append(names[key], in.Name)
+// Index records the traits in each batch, without their C++.
+func Index(batches map[string]*Batch) ([]byte, error) {
+	stored := index{indexVersion, map[string]Batch{}}
+	for id, b := range batches {
+		instances := slices.Clone(b.Instances)
+		for i := range instances {
+			instances[i].Declarations, instances[i].Kernel = "", ""
 		}
+		stored.Batches[id] = Batch{instances, b.Replaces}
 	}
-	return json.MarshalIndent(index{indexVersion, names}, "", " ")
+	return json.Marshal(stored)
 }
 
-// Lookup returns the instances that an index holds under the keys, sorted by name.
-func Lookup(indexData []byte, keys []string) ([]instance.Instance, error) {
+// Lookup returns the instances that an index holds for these families of GPUs and keys, in CK's order.
+func Lookup(indexData []byte, families, keys []string) (instances []instance.Instance, err error) {
 	var stored index
 	if err := json.Unmarshal(indexData, &stored); err != nil {
 		return nil, fmt.Errorf("reading the batch index: %w", err)
 	}
-	if stored.Version != indexVersion {
-		return nil, fmt.Errorf("the batch index has version %d, not %d", stored.Version, indexVersion)
-	}
-	var names []string
-	for _, key := range keys {
-		if len(stored.Batches[key]) == 0 {
-			return nil, fmt.Errorf("the batch index has no batch %s", key)
-		}
-		names = append(names, stored.Batches[key]...)
-	}
-	slices.Sort(names)
-	instances := make([]instance.Instance, len(names))
-	for i, name := range names {
-		var err error
-		if instances[i], err = instance.Parse(name); err != nil {
-			return nil, err
+	for _, gpus := range families {
+		for _, key := range keys {
+			b, found := stored.Batches[gpus+"/"+key]
+			if !found {
+				return nil, fmt.Errorf("the batch index has no batch %s", key)
+			}
+			instances = append(instances, b.Instances...)
 		}
 	}
+	slices.SortStableFunc(instances, func(a, b instance.Instance) int { return a.Order - b.Order })
 	return instances, nil
 }

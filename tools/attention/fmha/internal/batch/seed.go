@@ -2,7 +2,6 @@ package batch
 
 import (
 	"fmt"
-	"io/fs"
 
 	"github.com/rules-rocm/rules_rocm/tools/attention/fmha/internal/instance"
 )
@@ -18,21 +17,17 @@ inline __device__ void Instantiate(const %[3]s::Kargs& arguments) { %[3]s{}(argu
 `
 
 // Seed returns a header to precompile for the batches that add features to the given one.
-func Seed(generated fs.FS, instances []instance.Instance) ([]byte, error) {
+func Seed(instances []instance.Instance) []byte {
 	source := fmt.Appendf(nil, preamble, launchers[instances[0].Family].header)
 	for i, in := range instances {
 		if !in.Seeds() {
 			continue
 		}
-		types, err := declarations(generated, in)
-		if err != nil {
-			return nil, err
-		}
-		kernel := launchers[in.Family].kernel
+		kernel := in.Kernel
 		if in.Family == instance.SplitKV {
 			kernel += "<true, false>::fmha_kernel" // The one that LaunchSplitKv always uses.
 		}
-		source = fmt.Appendf(source, seedSection, i, types, kernel)
+		source = fmt.Appendf(source, seedSection, i, in.Declarations, kernel)
 	}
-	return source, nil
+	return source
 }

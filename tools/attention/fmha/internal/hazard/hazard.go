@@ -33,7 +33,10 @@ type need struct {
 // matrixStates is what the quickest 16-bit instruction of each shape needs.
 func matrixStates(in *instruction, arch string) int64 {
 	large, small := int64(11), int64(7)
-	if arch == "gfx90a" {
+	switch arch {
+	case "gfx908":
+		large, small = 18, 10
+	case "gfx90a":
 		large, small = 19, 11
 	}
 	switch {
@@ -62,7 +65,7 @@ func needsOf(in *instruction, arch string) (needs []need) {
 		return []need{{5, func(next *instruction) bool { return isVectorMemory(next) && result.meets(next.operands) }}}
 	}
 	needs = append(needs, need{2, func(next *instruction) bool { return isMatrix(next) && result.meets(next.operands[1:]) }})
-	if isTranscendental(in) && arch != "gfx90a" {
+	if isTranscendental(in) && !strings.HasPrefix(arch, "gfx90") {
 		needs = append(needs, need{1, func(next *instruction) bool {
 			return isVector(next) && !isTranscendental(next) && result.meets(next.operands[1:])
 		}})

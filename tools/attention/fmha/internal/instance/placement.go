@@ -7,9 +7,6 @@ import (
 
 // Reachable says whether any call of the C ABI can select the instance.
 func (in Instance) Reachable() bool {
-	if in.DType != "fp16" && in.DType != "bf16" {
-		return false // CK writes 8-bit combine instances whatever it is asked for.
-	}
 	switch in.Family {
 	case Forward:
 		return in.LSE
@@ -25,6 +22,27 @@ func (in Instance) Reachable() bool {
 	default:
 		return true
 	}
+}
+
+func (in Instance) features() (count int) {
+	for _, on := range []bool{in.Alibi, in.ScoreMod, in.Softcap, in.Dropout, in.Deterministic} {
+		if on {
+			count++
+		}
+	}
+	return count
+}
+
+// splitsByHeadSize says whether the instances that pad the head size have a batch of their own.
+func (in Instance) splitsByHeadSize() bool {
+	return in.Family != Forward && in.Family != AppendKV && in.features() < 2
+}
+
+// Compiled says whether a reachable instance is built. Features multiply the instances, so with any
+// of them only the general ones are, which serve every mask and length.
+func (in Instance) Compiled() bool {
+	isGeneral := (in.Mask || in.Family == BackwardConvert) && in.PadQ && in.PadK && (in.PadHead || in.splitsByHeadSize())
+	return in.features() == 0 || isGeneral
 }
 
 // Batch returns the key of the batch that compiles the instance. The keys are those that
@@ -46,7 +64,7 @@ func (in Instance) Batch() string {
 		suffix  string
 		present bool
 	}{
-		{"_padded", in.PadHead && family != Forward && family != AppendKV},
+		{"_padded", in.PadHead && in.splitsByHeadSize()},
 		{"_alibi", in.Alibi},
 		{"_scoremod", in.ScoreMod},
 		{"_softcap", in.Softcap},
@@ -60,17 +78,11 @@ func (in Instance) Batch() string {
 	return key
 }
 
-// WithScoreMod returns the instance that a score modifier makes of this one, if any. Those are the
-// few that serve every mask and length, since each modifier compiles them again.
+// WithScoreMod returns the instance that a score modifier makes of this one, if any.
 func (in Instance) WithScoreMod() (Instance, bool) {
-	serves := in.Alibi && in.Mask && in.PadQ && in.PadK && (in.Family == Forward || in.Family == Backward)
+	serves := in.Alibi && in.Compiled() && (in.Family == Forward || in.Family == Backward)
 	in.Name, in.Alibi, in.ScoreMod = strings.Replace(in.Name, "_alibi", "_scoremod", 1), false, true
 	return in, serves
-}
-
-// File returns the name of the file of CK's generator that declares the instance.
-func (in Instance) File() string {
-	return strings.Replace(in.Name, "_scoremod", "_alibi", 1) + ".cpp"
 }
 
 // HelperBatch returns the key of a second batch for the backward pass's helpers, or "". A library
@@ -86,7 +98,7 @@ func (in Instance) HelperBatch() string {
 // Seeds says whether the instance goes into the precompiled header of its family, type and head
 // size. These few use nearly every template that their siblings do.
 func (in Instance) Seeds() bool {
-	return in.Mask && !in.Varlen && !in.Paged
+	return in.Mask && in.PadQ && in.PadK && !in.Varlen && !in.Paged
 }
 
 // Launcher returns the symbol of the function that launches the instance.

@@ -1,5 +1,5 @@
 // Package table writes the C++ definition of one library's instance table, which
-// kernels/private/dispatch.h declares.
+// kernels/private/ck/dispatch.h declares.
 package table
 
 import (
@@ -15,9 +15,10 @@ import (
 
 // Library holds a flash_attention_library's validated attributes and the instances they bring.
 type Library struct {
-	Archs, DTypes, HeadDims, Features []string
-	Instances                         []instance.Instance
-	ScoreParams                       []scoremod.Param
+	Archs, PossibleArchs, GPUs []string
+	DTypes, HeadDims, Features []string
+	Instances                  []instance.Instance
+	ScoreParams                []scoremod.Param
 }
 
 // HasScoreMod says whether the library has a modifier of its own, as opposed to the soft cap's.
@@ -33,7 +34,7 @@ func (l Library) Undeclared(in instance.Instance) bool {
 	if in.Deterministic && !slices.Contains(l.Features, "deterministic") {
 		return true
 	}
-	return in.Family == instance.AppendKV && !in.PadHead && !slices.Contains(l.HeadDims, strconv.Itoa(in.HeadDim))
+	return (in.Family == instance.Forward || in.Family == instance.AppendKV) && !in.PadHead && !slices.Contains(l.HeadDims, strconv.Itoa(in.HeadDim))
 }
 
 var enumerators = map[string]string{
@@ -44,6 +45,9 @@ var enumerators = map[string]string{
 	string(instance.Backward):        "Family::kBackward",
 	string(instance.BackwardDot):     "Family::kBackwardDot",
 	string(instance.BackwardConvert): "Family::kBackwardConvert",
+
+	"cdna": "Gpus::kCdna",
+	"rdna": "Gpus::kRdna",
 
 	"fp16": "DType::kFp16",
 	"bf16": "DType::kBf16",

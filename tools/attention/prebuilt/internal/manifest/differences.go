@@ -12,8 +12,8 @@ import (
 
 // Request is what a build asks of a package.
 type Request struct {
-	Kernels        *manifestpb.KernelSet
-	FlashAttention *manifestpb.Pin
+	Kernels          *manifestpb.KernelSet
+	ComposableKernel *manifestpb.Pin
 	// MinRuntime is the oldest ROCm that must load it.
 	MinRuntime policy.Version
 }
@@ -27,7 +27,7 @@ func Differences(m *manifestpb.Manifest, request Request) []string {
 		lacking("dtypes", has.GetDtypes(), wants.GetDtypes()),
 		lacking("head_dims", has.GetHeadDims(), wants.GetHeadDims()),
 		lacking("features", has.GetFeatures(), wants.GetFeatures()),
-		pinDifferences(m.GetFlashAttention(), request.FlashAttention),
+		pinDifferences(m, request.ComposableKernel),
 	)
 	// An older library serves a newer header: its structs have only grown, and it has every function.
 	if m.GetAbiVersion() < oldestABIVersion || m.GetAbiVersion() > ABIVersion {
@@ -59,15 +59,17 @@ func list[T any](values []T) string {
 	return strings.Join(words, ", ")
 }
 
-func pinDifferences(has, wants *manifestpb.Pin) (differences []string) {
+func pinDifferences(m *manifestpb.Manifest, wants *manifestpb.Pin) (differences []string) {
 	add := func(format string, args ...any) {
 		differences = append(differences, "CK pin: "+fmt.Sprintf(format, args...))
 	}
-	if has.GetVersion() != wants.GetVersion() || has.GetSha256() != wants.GetSha256() {
-		add("it is from flash-attention %s (sha256 %.12s), and this rules_rocm pins %s (sha256 %.12s)",
-			has.GetVersion(), has.GetSha256(), wants.GetVersion(), wants.GetSha256())
+	has := m.GetComposableKernel()
+	if has == nil {
+		has = &manifestpb.Pin{Version: "flash-attention " + m.GetFlashAttention().GetVersion(), Sha256: m.GetFlashAttention().GetSha256()}
 	}
-	if IsFromFirstRelease(has) {
+	if has.GetSha256() != wants.GetSha256() {
+		add("it is from %s (sha256 %.12s), and this rules_rocm pins %s (sha256 %.12s)",
+			has.GetVersion(), has.GetSha256(), wants.GetVersion(), wants.GetSha256())
 		return differences
 	}
 	for _, name := range slices.Sorted(maps.Keys(wants.GetPatches())) {

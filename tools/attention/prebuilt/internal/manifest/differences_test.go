@@ -17,7 +17,7 @@ func TestDifferences(t *testing.T) {
 	kernels := func() *manifestpb.KernelSet {
 		return &manifestpb.KernelSet{Archs: []string{"gfx90a"}, Dtypes: []string{"bf16"}, HeadDims: []uint32{64, 128}, Features: []string{"varlen"}}
 	}
-	request := Request{Kernels: kernels(), FlashAttention: pin(), MinRuntime: policy.Version{6, 9}}
+	request := Request{Kernels: kernels(), ComposableKernel: pin(), MinRuntime: policy.Version{6, 9}}
 	for _, c := range []struct {
 		change func(pkg)
 		want   []string
@@ -33,15 +33,17 @@ func TestDifferences(t *testing.T) {
 		{func(m pkg) { m.AbiVersion = 1 }, []string{"ABI: it has version 1"}},
 		{func(m pkg) { m.AbiVersion = 99 }, []string{"ABI: it has version 99"}},
 		{func(m pkg) { m.MinRuntime = "6.10" }, []string{"it needs ROCm 6.10, but --@rules_rocm//rocm_toolchain:min_runtime is 6.9"}},
-		{func(m pkg) { m.FlashAttention.Version = "2.7" }, []string{"from flash-attention 2.7 (sha256 aa), and this rules_rocm pins 2.8"}},
-		{func(m pkg) { m.FlashAttention.Sha256 = "cc" }, []string{"(sha256 cc), and this rules_rocm pins 2.8 (sha256 aa)"}},
-		{func(m pkg) { m.FlashAttention.Patches = firstReleasePatches }, nil},
-		{func(m pkg) { m.FlashAttention.Patches["a.patch"] = "cc" }, []string{"another version of a.patch"}},
-		{func(m pkg) { m.FlashAttention.Patches = map[string]string{"b.patch": "bb"} }, []string{
+		{func(m pkg) { m.ComposableKernel.Version = "the same archive by another name" }, nil},
+		{func(m pkg) { m.ComposableKernel.Sha256 = "cc" }, []string{"(sha256 cc), and this rules_rocm pins 2.8 (sha256 aa)"}},
+		{func(m pkg) {
+			m.FlashAttention, m.ComposableKernel = &manifestpb.Pin{Version: "2.7", Sha256: "dd"}, nil
+		}, []string{"from flash-attention 2.7 (sha256 dd), and this rules_rocm pins 2.8"}},
+		{func(m pkg) { m.ComposableKernel.Patches["a.patch"] = "cc" }, []string{"another version of a.patch"}},
+		{func(m pkg) { m.ComposableKernel.Patches = map[string]string{"b.patch": "bb"} }, []string{
 			"built without a.patch", "built with b.patch, which this rules_rocm does not apply",
 		}},
 	} {
-		m := &manifestpb.Manifest{AbiVersion: ABIVersion, FlashAttention: pin(), Kernels: kernels(), MinRuntime: "6.9"}
+		m := &manifestpb.Manifest{AbiVersion: ABIVersion, ComposableKernel: pin(), Kernels: kernels(), MinRuntime: "6.9"}
 		c.change(m)
 		got := Differences(m, request)
 		require.Len(t, got, len(c.want), "want %q", c.want)

@@ -77,7 +77,7 @@ func validate(m *manifestpb.Manifest) error {
 	}
 	if err := cmp.Or(
 		match("library", m.GetLibrary(), libraryPattern, "lib/libNAME.so, with a NAME of letters, digits and _.+-"),
-		match("flash_attention.sha256", m.GetFlashAttention().GetSha256(), sha256Pattern, "a sha256"),
+		match("composable_kernel.sha256", cmp.Or(m.GetComposableKernel(), m.GetFlashAttention()).GetSha256(), sha256Pattern, "a sha256"),
 		match("rocm", m.GetRocm(), versionPattern, "a version such as 6.4"),
 		match("min_runtime", m.GetMinRuntime(), versionPattern, "a version such as 6.1"),
 	); err != nil {

@@ -33,7 +33,7 @@ type Manifest struct {
 	Library string `protobuf:"bytes,3,opt,name=library,proto3" json:"library,omitempty"`
 	// Goes up with every change of a declaration in rocm_flash_attention.h.
 	AbiVersion uint32 `protobuf:"varint,4,opt,name=abi_version,proto3" json:"abi_version,omitempty"`
-	// flash-attention's source distribution, which holds Composable Kernel.
+	// Only in a package without composable_kernel: the source distribution that held its CK.
 	FlashAttention *Pin `protobuf:"bytes,5,opt,name=flash_attention,proto3" json:"flash_attention,omitempty"`
 	// The ROCm version of the SDK that compiled it, such as "6.4".
 	Rocm string `protobuf:"bytes,6,opt,name=rocm,proto3" json:"rocm,omitempty"`
@@ -41,9 +41,10 @@ type Manifest struct {
 	MinRuntime string     `protobuf:"bytes,7,opt,name=min_runtime,proto3" json:"min_runtime,omitempty"`
 	Kernels    *KernelSet `protobuf:"bytes,8,opt,name=kernels,proto3" json:"kernels,omitempty"`
 	// The sha256 of every other file of the package, by its path below the prefix.
-	Files         map[string]string `protobuf:"bytes,9,rep,name=files,proto3" json:"files,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Files            map[string]string `protobuf:"bytes,9,rep,name=files,proto3" json:"files,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	ComposableKernel *Pin              `protobuf:"bytes,10,opt,name=composable_kernel,proto3" json:"composable_kernel,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Manifest) Reset() {
@@ -135,6 +136,13 @@ func (x *Manifest) GetKernels() *KernelSet {
 func (x *Manifest) GetFiles() map[string]string {
 	if x != nil {
 		return x.Files
+	}
+	return nil
+}
+
+func (x *Manifest) GetComposableKernel() *Pin {
+	if x != nil {
+		return x.ComposableKernel
 	}
 	return nil
 }
@@ -274,7 +282,7 @@ var File_tools_attention_prebuilt_internal_manifest_manifestpb_manifest_proto pr
 
 const file_tools_attention_prebuilt_internal_manifest_manifestpb_manifest_proto_rawDesc = "" +
 	"\n" +
-	"Dtools/attention/prebuilt/internal/manifest/manifestpb/manifest.proto\x12\x13rules_rocm.manifest\"\xb2\x03\n" +
+	"Dtools/attention/prebuilt/internal/manifest/manifestpb/manifest.proto\x12\x13rules_rocm.manifest\"\xfa\x03\n" +
 	"\bManifest\x12&\n" +
 	"\x0eformat_version\x18\x01 \x01(\rR\x0eformat_version\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12\x18\n" +
@@ -284,7 +292,9 @@ const file_tools_attention_prebuilt_internal_manifest_manifestpb_manifest_proto_
 	"\x04rocm\x18\x06 \x01(\tR\x04rocm\x12 \n" +
 	"\vmin_runtime\x18\a \x01(\tR\vmin_runtime\x128\n" +
 	"\akernels\x18\b \x01(\v2\x1e.rules_rocm.manifest.KernelSetR\akernels\x12>\n" +
-	"\x05files\x18\t \x03(\v2(.rules_rocm.manifest.Manifest.FilesEntryR\x05files\x1a8\n" +
+	"\x05files\x18\t \x03(\v2(.rules_rocm.manifest.Manifest.FilesEntryR\x05files\x12F\n" +
+	"\x11composable_kernel\x18\n" +
+	" \x01(\v2\x18.rules_rocm.manifest.PinR\x11composable_kernel\x1a8\n" +
 	"\n" +
 	"FilesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
@@ -326,12 +336,13 @@ var file_tools_attention_prebuilt_internal_manifest_manifestpb_manifest_proto_de
 	1, // 0: rules_rocm.manifest.Manifest.flash_attention:type_name -> rules_rocm.manifest.Pin
 	2, // 1: rules_rocm.manifest.Manifest.kernels:type_name -> rules_rocm.manifest.KernelSet
 	3, // 2: rules_rocm.manifest.Manifest.files:type_name -> rules_rocm.manifest.Manifest.FilesEntry
-	4, // 3: rules_rocm.manifest.Pin.patches:type_name -> rules_rocm.manifest.Pin.PatchesEntry
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	1, // 3: rules_rocm.manifest.Manifest.composable_kernel:type_name -> rules_rocm.manifest.Pin
+	4, // 4: rules_rocm.manifest.Pin.patches:type_name -> rules_rocm.manifest.Pin.PatchesEntry
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_tools_attention_prebuilt_internal_manifest_manifestpb_manifest_proto_init() }

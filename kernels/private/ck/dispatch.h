@@ -1,0 +1,144 @@
+// The kernel instances that one attention library holds, and the choice among them.
+// Nothing here throws, allocates or calls HIP, except Instance::launch.
+
+#ifndef KERNELS_PRIVATE_CK_DISPATCH_H_
+#define KERNELS_PRIVATE_CK_DISPATCH_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/private/score_params.h"
+
+namespace rfa::dispatch {
+
+// A family of CK kernels, with the CK struct that its instances are launched with.
+enum class Family : uint8_t {
+  kForward,          // fmha_fwd_args
+  kSplitKv,          // fmha_fwd_splitkv_args
+  kSplitKvCombine,   // fmha_fwd_splitkv_args
+  kAppendKv,         // fmha_fwd_appendkv_args
+  kBackwardDot,      // fmha_bwd_args
+  kBackward,         // fmha_bwd_args
+  kBackwardConvert,  // fmha_bwd_args
+};
+
+// CK has one set of instances for Instinct GPUs, and another for Radeon ones.
+enum class Gpus : uint8_t { kCdna, kRdna };
+
+enum class DType : uint8_t { kFp16, kBf16 };
+
+enum class Rotary : uint8_t { kNone, kInterleaved, kHalfRotated };
+
+// What a kernel is specialised for, apart from sizes.
+struct Variant {
+  bool varlen = false;  // CK's "group" mode.
+  bool mask = false;    // Causal or sliding window.
+  bool alibi = false;
+  bool dropout = false;
+  bool softcap = false;
+  bool deterministic = false;
+  bool paged = false;
+  Rotary rotary = Rotary::kNone;
+  // The library's own score modifier; in a library without one, the backward pass of a soft cap.
+  // Select sets it.
+  bool score_mod = false;
+};
+
+// Which sizes an instance allows not to be a multiple of its tile.
+struct Padding {
+  bool seqlen_q;
+  bool seqlen_k;
+  bool head_dim;
+};
+
+struct Instance {
+  const char* name;  // CK's name for it, which spells out every trait.
+  Gpus gpus;
+  Family family;
+  DType dtype;
+  int head_dim;  // The largest head size that it serves: 32, 64, 128 or 256.
+  int tile_q;    // Queries and keys in one block; 0 where a kernel has no such tile.
+  int tile_k;
+  Variant variant;
+  Padding padding;
+
+  // Enqueues the kernel on `stream`, a hipStream_t, and returns a hipError_t. `args` points to the
+  // family's CK struct. Forward and combine instances always write the log-sum-exp, so `lse_ptr`
+  // must be set. A combine instance takes at most kMaxSplits splits.
+  int (*launch)(const void* args, void* stream);
+};
+
+inline constexpr int kMaxSplits = 128;
+
+template <typename T>
+struct List {
+  const T* data;
+  size_t size;
+
+  const T* begin() const { return data; }
+  const T* end() const { return data + size; }
+  const T& operator[](size_t index) const { return data[index]; }
+};
+
+// One flash_attention_library: its attributes, sorted, and the instances that they bring, in CK's
+// order of preference. Every instance is compiled for every architecture of its `gpus`.
+struct Library {
+  List<const char*> archs;  // Such as "gfx90a", never with target features.
+  List<const char*> possible_archs;  // All that a library can be built for.
+  List<DType> dtypes;
+  List<int> head_dims;
+  List<const char*> features;
+  List<Instance> instances;
+  bool has_score_mod;
+  List<score::Declaration> score_params;
+};
+
+// Defined by the table that is generated for each library.
+const Library& ThisLibrary();
+
+// One call, with the sizes that CK's struct will hold.
+struct Request {
+  // kForward, kAppendKv, kSplitKv (which brings a combine instance) or kBackward (which brings a
+  // dot and a convert instance).
+  Family family = Family::kForward;
+  Gpus gpus = Gpus::kCdna;
+  DType dtype = DType::kFp16;
+  int head_dim = 0;
+  int64_t seqlen_q = 0;  // Neither length matters with `variant.varlen`.
+  int64_t seqlen_k = 0;
+  // kAppendKv looks only at `paged` and `rotary`; `rotary` matters to no other family, and
+  // `deterministic` only to kBackward.
+  Variant variant;
+};
+
+// A value to add to an attribute of flash_attention_library.
+struct Missing {
+  const char* attribute;  // "dtypes", "head_dims" or "features".
+  char value[24];         // As a BUILD file spells it: `"bf16"` with its quotes, or `96`.
+};
+
+// Exactly one of `instance_count`, `missing_count` and `unsupported` is set.
+struct Selection {
+  const Instance* instances[3] = {};  // In launch order; all take the same CK struct.
+  int instance_count = 0;
+  Missing missing[9] = {};
+  int missing_count = 0;
+  const char* unsupported = nullptr;  // Why no library at all can serve the request.
+};
+
+// Picks the instances that CK's generated dispatcher would pick, or more general ones where the
+// library has only those.
+Selection Select(const Library& library, const Request& request);
+
+// The family of an architecture such as "gfx90a".
+Gpus GpusOf(const char* arch);
+
+// CK's name for a family, such as "fwd_splitkv".
+const char* FamilyName(Family family);
+
+// "fp16" or "bf16".
+const char* DTypeName(DType dtype);
+
+}  // namespace rfa::dispatch
+
+#endif  // KERNELS_PRIVATE_CK_DISPATCH_H_

@@ -1,0 +1,55 @@
+// Launchers for the forward and KV-cache families. An edit recompiles all of their batches.
+
+#ifndef KERNELS_PRIVATE_CK_LAUNCH_FORWARD_H_
+#define KERNELS_PRIVATE_CK_LAUNCH_FORWARD_H_
+
+#include "fmha_fwd.hpp"
+#include "kernels/private/ck/launch.h"
+
+namespace rfa {
+
+template <typename Gpus, typename Kernel>
+int LaunchForward(const fmha_fwd_args* args, void* stream) {
+  return Launch<Gpus, Kernel>(fmha_fwd_create_kargs_and_grids<Kernel>(*args), stream);
+}
+
+template <typename Gpus, typename Kernel>
+int LaunchAppendKv(const fmha_fwd_appendkv_args* args, void* stream) {
+  return Launch<Gpus, Kernel, Kernel::kBlockSize>(fmha_fwd_appendkv_create_kargs_and_grids<Kernel>(*args), stream);
+}
+
+// A split-KV instance is a template of <uneven splits, merged head groups>, up to four kernels.
+// The even-split kernels need a cache that is exactly full, and dense calls fold head groups into
+// the query length before they get here, so neither is compiled.
+template <typename Gpus, template <bool, bool> class Instance>
+int LaunchSplitKv(const fmha_fwd_splitkv_args* args, void* stream) {
+  using Kernel = typename Instance<true, false>::fmha_kernel;
+  using Pipeline = typename Kernel::FmhaPipeline;
+  if constexpr (Kernel::kIsGroupMode && Pipeline::kQKHeaddim == 128 && !Kernel::kHasMask &&
+                Kernel::BiasEnum == ck_tile::BlockAttentionBiasEnum::NO_BIAS) {
+    // In group mode the merged kernel skips every block of rows but the first.
+    const int group_size = args->nhead_q / args->nhead_k;
+    if (args->max_seqlen_q == 1 && group_size > 1 && group_size <= Pipeline::kM0) {
+      using Merged = typename Instance<true, true>::fmha_kernel;
+      return Launch<Gpus, Merged>(fmha_fwd_splitkv_create_kargs_and_grids<Merged>(*args), stream);
+    }
+  }
+  return Launch<Gpus, Kernel>(fmha_fwd_splitkv_create_kargs_and_grids<Kernel>(*args), stream);
+}
+
+// A combine instance has one kernel for each power of two from 8 to 128 splits.
+template <typename Gpus, template <ck_tile::index_t> class Instance, ck_tile::index_t kLogMaxSplits = 3>
+int LaunchSplitKvCombine(const fmha_fwd_splitkv_args* args, void* stream) {
+  if (args->num_splits <= (1 << kLogMaxSplits)) {
+    using Kernel = typename Instance<kLogMaxSplits>::fmha_kernel;
+    return Launch<Gpus, Kernel>(fmha_fwd_splitkv_combine_create_kargs_and_grids<Kernel>(*args), stream);
+  }
+  if constexpr (kLogMaxSplits < 7) {
+    return LaunchSplitKvCombine<Gpus, Instance, kLogMaxSplits + 1>(args, stream);
+  }
+  return hipErrorInvalidValue;
+}
+
+}  // namespace rfa
+
+#endif  // KERNELS_PRIVATE_CK_LAUNCH_FORWARD_H_
