@@ -2,10 +2,10 @@
 #include <cstring>
 
 #include "kernels/abi/calls.h"
-#include "kernels/private/ck/call.h"
 #include "kernels/abi/device.h"
 #include "kernels/abi/error.h"
 #include "kernels/abi/small_kernels.h"
+#include "kernels/private/ck/call.h"
 
 namespace rfa {
 namespace {

@@ -132,7 +132,9 @@ bool ALaterDeviceHasCode(int ordinal) {
   if (Contains(dispatch::ThisLibrary().possible_archs, arch)) {
     fix.Append("add \"%s\" to archs of its flash_attention_library", arch);
   } else {
-    fix.Append("these kernels exist only for the MI100 and later, and for RDNA 3 and 4, so use another GPU");
+    fix.Append(
+        "these kernels exist only for the MI100 and later, and for RDNA 3 and 4, so use another "
+        "GPU");
   }
   if (ALaterDeviceHasCode(ordinal)) {
     fix.Append(". To use a later device, %s", HidingAdvice().c_str());

@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "kernels/abi/calls.h"
-#include "kernels/private/ck/call.h"
 #include "kernels/abi/error.h"
 #include "kernels/abi/overlap.h"
 #include "kernels/abi/small_kernels.h"
+#include "kernels/private/ck/call.h"
 
 namespace rfa {
 namespace {

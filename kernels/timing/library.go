@@ -101,7 +101,7 @@ func (l library) passes(p *problem) (prepare []func() (queue func() error, err e
 	return append(prepare, pass("forward", unsafe.Pointer(f), &f.launch), pass("backward", unsafe.Pointer(b), &b.launch))
 }
 
-// reportLibrary measures a library beside the kernels without a modifier. Their results differ, so
+// reportLibrary measures a library beside the linked one. With a modifier their results differ, so
 // none is compared.
 func reportLibrary(w io.Writer, stream *hip.Stream, s shape, m meter, path string) (err error) {
 	l, err := openLibrary(path)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"text/tabwriter"
 	"time"
 
@@ -65,7 +66,15 @@ func run(w io.Writer, asked shape, library string) error {
 	if library != "" {
 		return reportLibrary(w, stream, s, m, library)
 	}
-	return report(w, stream, s, m)
+	if err := report(w, stream, s, m); err != nil {
+		return err
+	}
+	other, isBuilt := os.LookupEnv("UPSTREAM_FLAGS_LIBRARY")
+	if !isBuilt {
+		return nil
+	}
+	fmt.Fprint(w, "\nThe same kernels, compiled with upstream's flags:\n")
+	return reportLibrary(w, stream, s, m, filepath.Join(os.Getenv("RUNFILES_DIR"), other))
 }
 
 // report prints nothing unless every pass has run and both ways agree.

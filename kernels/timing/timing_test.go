@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"math"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -53,6 +54,13 @@ func TestAnotherLibraryIsMeasuredBeside(t *testing.T) {
 	assert.NotEqual(t, figures[1], figures[2])
 	assert.NotEqual(t, figures[3], figures[4])
 	assert.ErrorContains(t, run(&output, oddShape, "absent.so"), "name its .so file")
+}
+
+func TestTheBuildWithUpstreamsFlagsIsMeasuredToo(t *testing.T) {
+	t.Setenv("UPSTREAM_FLAGS_LIBRARY", os.Getenv("TEST_WORKSPACE")+"/kernels/libfa2_test_gfx90a.so")
+	var output strings.Builder
+	require.NoError(t, run(&output, oddShape, ""))
+	assert.Regexp(t, `(?s)decoding.*upstream's flags:\n.*flash +libfa2_test_gfx90a.so\nforward`, output.String())
 }
 
 // idle runs nothing, which leaves the outputs as they are.

@@ -51,6 +51,7 @@ def _hip_toolchain_impl(ctx):
         archs = ctx.attr.archs,
         binary_tool_files = ctx.attr.binary_tool_files[DefaultInfo].files,
         builtins = ctx.file.builtins,
+        clang_version = clang_version,
         compiler_files = ctx.attr.compiler_files[DefaultInfo].files,
         driver_flags = DRIVER_FLAGS + [
             "-resource-dir=" + root + ctx.attr.resource_dir,

@@ -10,6 +10,7 @@ HipToolchainInfo = provider(
         "archs": "list[str]: processors that the device libraries support.",
         "binary_tool_files": "depset[File]: inputs for running any of `tools` on its own.",
         "builtins": "File: compiler-rt's archive, for host code that converts half floats.",
+        "clang_version": "int: the compiler's major version.",
         "compiler_files": "depset[File]: inputs of a compile.",
         "driver_flags": "list[str]: for every run of clang: target, sysroot, resource folder.",
         "hip_flags": "list[str]: for HIP compiles: HIP path, device libraries, code-object version.",

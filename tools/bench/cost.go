@@ -12,7 +12,7 @@ import (
 // The unit of cost is upstream's compile of the file that a plain causal call uses.
 const (
 	unitInstance = "fmha_fwd_d128_bf16_batch_b128x128x32x128x32x128_r4x1x1_r4x1x1_w32x32x16_w32x32x16_" +
-		"qr_async_vr_psddv_nlogits_nbias_mask_lse_ndropout_nskip_nsquant"
+		"qr_async_vr_psddv_nlogits_nbias_mask_lse_ndropout_nskip_nsquant_ntrload_gfx9"
 	unitArch    = "gfx90a"
 	maxUnitRuns = 100
 )

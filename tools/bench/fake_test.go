@@ -39,7 +39,11 @@ func newFake(t *testing.T, ours, upstream string) fake {
 for arg; do case $arg in --build_event_json_file=*) events=${arg#*=};; esac; done
 cat "`+f.dir+`/$arg.events" >"$events"`)
 	f.write("bazel-out/tool", "#!/bin/sh\necho >bazel-out/embedded")
-	f.writeJSON("bazel-out/index", object{"version": 1, "batches": fakeInstances})
+	batches := object{}
+	for key, instances := range fakeInstances {
+		batches["cdna/"+key] = object{"replaces": instances}
+	}
+	f.writeJSON("bazel-out/index", object{"version": 2, "batches": batches})
 	f.addLibrary("large", "fwd_bf16_d32", "fwd_bf16_d64", "fwd_bf16_d128", "bwd_bf16_d32")
 	f.addLibrary("small", "fwd_bf16_d32")
 	return f
@@ -74,7 +78,7 @@ func (f fake) addLibrary(name string, keys ...string) {
 		batches[key], linked = object{"code_objects": []string{code}, "host_object": "bazel-out/host"}, append(linked, bundle)
 	}
 	f.writeJSON("bazel-out/"+name+".bench_plan.json", object{
-		"version": 1, "label": name, "archs": []string{"gfx90a"}, "batches": batches, "index": "bazel-out/index",
+		"version": 1, "label": name, "archs": []string{"gfx90a"}, "gpus": "cdna", "batches": batches, "index": "bazel-out/index",
 		"instance_dir": "bazel-out/ck", "library": "bazel-out/" + name, "source_sets": [][]string{{"ours"}, {"upstream.a"}},
 		"actions":  append(actions, f.compile("Link", "bazel-out/"+name, linked...)),
 		"upstream": object{"argv": []string{"/bin/sh", "-c", `cp upstream.a "$4"`}, "source_set": 1},

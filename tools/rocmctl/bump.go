@@ -18,7 +18,7 @@ func newBumpCommand() *cobra.Command {
 		},
 	}
 	command.PersistentFlags().Bool("dry-run", false, "show what would change, and write nothing")
-	command.AddCommand(newBumpROCmCommand(), newBumpFlashAttentionCommand())
+	command.AddCommand(newBumpROCmCommand(), newBumpFlashAttentionCommand(), newBumpComposableKernelCommand())
 	return command
 }
 

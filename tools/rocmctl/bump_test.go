@@ -1,9 +1,13 @@
 package main
 
 import (
+	"archive/zip"
+	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -119,45 +123,94 @@ func TestBumpROCmRefusals(t *testing.T) {
 	}
 }
 
-// addRelease serves a source distribution whose generator is a shell script, and returns its sha256.
-func addRelease(t *testing.T, archive *apttest.Archive, version, header, instances string) string {
-	name := "flash_attn-" + version
-	sdist := unpacktest.Tarball(t,
-		unpacktest.Entry{Name: name + "/csrc/composable_kernel/include/ck_tile/a.hpp", Content: header},
-		unpacktest.Entry{Name: name + "/csrc/composable_kernel/example/ck_tile/01_fmha/generate.py", Content: `printf 'out/%s.cpp\n' fmha_fwd_api ` + instances + ` >"$2"`})
-	digest := fmt.Sprintf("%x", sha256.Sum256(sdist))
-	archive.Files["files/"+name+".tar.gz"] = &fstest.MapFile{Data: sdist}
-	page := archive.Files["simple/flash-attn/index.html"]
-	page.Data = fmt.Appendf(page.Data, `<a href="../../files/%s.tar.gz#sha256=%s">link</a>`, name, digest)
+// addFile serves a file of a project of the index, and returns its sha256.
+func addFile(archive *apttest.Archive, project, name string, content []byte) string {
+	digest, page := fmt.Sprintf("%x", sha256.Sum256(content)), "simple/"+project+"/index.html"
+	archive.Files["files/"+name] = &fstest.MapFile{Data: content}
+	archive.Files[page] = cmp.Or(archive.Files[page], &fstest.MapFile{})
+	archive.Files[page].Data = fmt.Appendf(archive.Files[page].Data, `<a href="../../files/%s#sha256=%s">link</a>`, name, digest)
 	return digest
 }
 
-func TestBumpFlashAttention(t *testing.T) {
-	archive, directory := setUp(t, "6.4.9")
-	archive.Files["simple/flash-attn/index.html"] = &fstest.MapFile{}
-	first := addRelease(t, archive, "1.0", "one\nbug\n", "kept lost")
-	addRelease(t, archive, "2.0", "moved\none\nbug\n", "kept gained")
-	third := addRelease(t, archive, "3.0", "one\nfix\n", "kept gained")
+// kernelFiles is a CK whose generator is a shell script.
+func kernelFiles(folder, header, instance string) map[string]string {
+	return map[string]string{
+		folder + "/include/ck_tile/a.hpp":               header,
+		folder + "/example/ck_tile/01_fmha/generate.py": `echo '[{"name": "kept"}, {"name": "` + instance + `"}]'`,
+	}
+}
 
-	// A rules_rocm of our own, with one patch.
+func addAiter(t *testing.T, archive *apttest.Archive, version, header, instance string) string {
+	var wheel bytes.Buffer
+	files := zip.NewWriter(&wheel)
+	for name, content := range kernelFiles("aiter_meta/3rdparty/composable_kernel", header, instance) {
+		file, err := files.Create(name)
+		require.NoError(t, err)
+		fmt.Fprint(file, content)
+	}
+	require.NoError(t, files.Close())
+	return addFile(archive, "amd-aiter", "amd_aiter-"+version+"-py3-none-any.whl", wheel.Bytes())
+}
+
+// useOwnRules replaces rules_rocm by one with these tags and two patches.
+func useOwnRules(t *testing.T, tags string) {
 	realRoot, realPython, root := runfiles.Dir, findPython, t.TempDir()
 	t.Cleanup(func() { runfiles.Dir, findPython = realRoot, realPython })
 	runfiles.Dir, findPython = root, func(*cobra.Command) (string, error) { return "/bin/sh", nil }
-	require.NoError(t, os.MkdirAll(root+"/third_party/flash_attention", 0o755))
-	require.NoError(t, os.Symlink(realRoot+"/tools", root+"/tools"))
-	write(t, root+"/third_party/flash_attention/fix.patch", "Why.\n\n--- patched/ck_tile/a.hpp\n+++ patched/ck_tile/a.hpp\n@@ -1,2 +1,2 @@\n one\n-bug\n+fix\n")
-	write(t, root+"/MODULE.bazel", `f = use_extension("//third_party/flash_attention:extension.bzl", "flash_attention")
-f.pin(version = "1.0", sha256 = "`+first+`")`)
-	write(t, directory+"/MODULE.bazel", moduleText)
+	for name, content := range map[string]string{
+		"MODULE.bazel": `f = use_extension("//third_party/flash_attention:extension.bzl", "flash_attention")` + "\n" + tags,
+		"third_party/composable_kernel/fix.patch":            "Why.\n\n--- patched/ck_tile/a.hpp\n+++ patched/ck_tile/a.hpp\n@@ -1,2 +1,2 @@\n one\n-bug\n+fix\n",
+		"third_party/composable_kernel/score_mod/more.patch": "Why.\n\n--- ck_tile/a.hpp\n+++ ck_tile/a.hpp\n@@ -2,2 +2,2 @@\n fix\n-alibi\n+modifier\n",
+		"tools/attention/ck_instances/ck_instances.py":       `sh "$1" >"$2"`,
+	} {
+		require.NoError(t, os.MkdirAll(filepath.Dir(root+"/"+name), 0o755))
+		write(t, root+"/"+name, content)
+	}
+	require.NoError(t, os.Symlink(realRoot+"/tools/mirrors", root+"/tools/mirrors"))
+}
 
+const extension = `
+flash_attention = use_extension("@amd//third_party/flash_attention:extension.bzl", "flash_attention")
+`
+
+func TestBumpFlashAttention(t *testing.T) {
+	archive, directory := setUp(t, "6.4.9")
+	digest := addFile(archive, "flash-attn", "flash_attn-2.0.tar.gz", []byte("sources"))
+	useOwnRules(t, `f.pin(version = "1.0", sha256 = "")`)
+	write(t, directory+"/MODULE.bazel", moduleText)
+	for args, want := range map[string]string{"4.0": "does not list", "2.0 --sha256 00": "not 00", "../x": "not a version"} {
+		_, err := run(strings.Fields("bump flash-attention " + args)...)
+		assert.ErrorContains(t, err, want)
+		assert.Equal(t, moduleText, read(t, "MODULE.bazel"))
+	}
 	output, err := run("bump", "flash-attention", "2.0")
 	require.NoError(t, err)
-	assert.Equal(t, "flash-attention 1.0 -> 2.0\npatches that no longer apply: 0\nkernel instances: 2 -> 2 (1 gained, 1 lost)\n  + gained\n  - lost\n", output)
+	assert.Equal(t, "flash-attention 1.0 -> 2.0\n", output)
+	assert.Equal(t, moduleText+extension+"flash_attention.pin(\n    sha256 = \""+digest+"\",\n    version = \"2.0\",\n)\n", read(t, "MODULE.bazel"))
+}
+
+func TestBumpComposableKernel(t *testing.T) {
+	archive, directory := setUp(t, "6.4.9")
+	first := addAiter(t, archive, "1.0", "one\nbug\nalibi\n", "lost")
+	addAiter(t, archive, "2.0", "moved\none\nbug\nalibi\n", "gained")
+	addAiter(t, archive, "2.5", "one\nbug\nother\n", "gained")
+	useOwnRules(t, `f.composable_kernel(aiter = "1.0", sha256 = "`+first+`")`)
+	write(t, directory+"/MODULE.bazel", moduleText)
+
+	output, err := run("bump", "composable-kernel", "2.0")
+	require.NoError(t, err)
+	assert.Equal(t, "Composable Kernel amd-aiter 1.0 -> amd-aiter 2.0\npatches that no longer apply: 0\n"+
+		"kernel instances: 2 -> 2 (1 gained, 1 lost)\n  + gained\n  - lost\n", output)
 
 	before := read(t, "MODULE.bazel")
-	for args, want := range map[string]string{"3.0": "pass --skip-patches", "4.0": "does not list", "3.0 --sha256 00": "not 00", "../x": "not a version"} {
-		_, err = run(strings.Fields("bump flash-attention " + args)...)
-		assert.ErrorContains(t, err, want)
+	for args, want := range map[string]string{
+		"2.5": "score_mod/more.patch: ck_tile/a.hpp", "4.0": "does not list", "1.0 --sha256 00": "not 00",
+		"b38bb492": "a commit of 40 digits", "https://me:secret@example.com/ck.tar.gz": "move them to ~/.netrc",
+	} {
+		output, err = run(strings.Fields("bump composable-kernel " + args)...)
+		require.Error(t, err)
+		assert.Contains(t, output+err.Error(), want)
+		assert.NotContains(t, output+err.Error(), "secret")
 		assert.Equal(t, before, read(t, "MODULE.bazel"))
 	}
 
@@ -167,21 +220,26 @@ f.pin(version = "1.0", sha256 = "`+first+`")`)
 		write(t, "MODULE.bazel", before+"# Late.\n")
 		return python(command)
 	}
-	_, err = run("bump", "flash-attention", "1.0")
+	_, err = run("bump", "composable-kernel", "1.0")
 	assert.ErrorContains(t, err, "was changed while")
 	assert.Equal(t, before+"# Late.\n", read(t, "MODULE.bazel"))
 	findPython = python
 	write(t, "MODULE.bazel", before)
 
-	output, err = run("bump", "flash-attention", "3.0", "--skip-patches")
+	var entries []unpacktest.Entry
+	for name, content := range kernelFiles("libraries/projects/ck", "one\nfix\nalibi\n", "gained") {
+		entries = append(entries, unpacktest.Entry{Name: name, Content: content})
+	}
+	tarball := unpacktest.Tarball(t, entries...)
+	write(t, directory+"/ck.tar.gz", string(tarball))
+	output, err = run("bump", "composable-kernel", "file://"+directory+"/ck.tar.gz", "--skip-patches")
 	require.NoError(t, err)
 	assert.Contains(t, output, "fix.patch: ck_tile/a.hpp has its change at line 1 already")
-	assert.Equal(t, moduleText+`
-flash_attention = use_extension("@amd//third_party/flash_attention:extension.bzl", "flash_attention")
-flash_attention.pin(
-    sha256 = "`+third+`",
-    version = "3.0",
+	assert.Equal(t, moduleText+extension+fmt.Sprintf(`flash_attention.composable_kernel(
+    sha256 = "%x",
+    strip_prefix = "libraries/projects/ck",
+    url = "file://%s/ck.tar.gz",
     skip_patches = ["fix.patch"],
 )
-`, read(t, "MODULE.bazel"))
+`, sha256.Sum256(tarball), directory), read(t, "MODULE.bazel"))
 }

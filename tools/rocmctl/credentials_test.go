@@ -58,12 +58,12 @@ func TestEveryDownloadTakesCredentialsAndShowsNone(t *testing.T) {
 			// An index may give its links in full, and then has no credentials in them.
 			page := &fstest.MapFile{}
 			archive.Files["simple/flash-attn/index.html"] = page
-			addRelease(t, archive, "1.0", "", "")
+			addFile(archive, "flash-attn", "flash_attn-1.0.tar.gz", nil)
 			page.Data = []byte(strings.ReplaceAll(string(page.Data), "../..", server.URL))
-			_, err := bump.FetchSource(t.Context(), "1.0", "", t.TempDir())
+			_, err := bump.FlashAttentionSHA256(t.Context(), "1.0", "")
 			require.NoError(t, err)
 
-			_, unlisted := bump.FetchSource(t.Context(), "2.0", "", t.TempDir())
+			_, unlisted := bump.FlashAttentionSHA256(t.Context(), "2.0", "")
 			_, untrusted := run("lock", "--rocm", "6.4", "--output", "out")
 			_, absent := run("lock", "--rocm", "amd-6.3", "--keyring", "key.gpg", "--output", "out")
 			for _, err := range []error{unlisted, untrusted, absent, download("00")} {

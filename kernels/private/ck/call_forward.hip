@@ -1,6 +1,6 @@
 #include "fmha_fwd.hpp"
-#include "kernels/private/ck/call_fields.h"
 #include "kernels/private/ck/call.h"
+#include "kernels/private/ck/call_fields.h"
 
 namespace rfa {
 namespace {

@@ -19,8 +19,8 @@ int HeadTile(int head_dim) {
 }
 
 auto FieldsButMask(const Variant& v) {
-  return std::tie(v.varlen, v.alibi, v.dropout, v.softcap, v.deterministic, v.paged,
-                  v.rotary, v.score_mod);
+  return std::tie(v.varlen, v.alibi, v.dropout, v.softcap, v.deterministic, v.paged, v.rotary,
+                  v.score_mod);
 }
 
 // The part of a call's variant that a family's kernels are specialised for.
@@ -171,7 +171,9 @@ Selection Select(const Library& library, const Request& request) {
   }
 }
 
-Gpus GpusOf(const char* arch) { return std::strncmp(arch, "gfx1", 4) == 0 ? Gpus::kRdna : Gpus::kCdna; }
+Gpus GpusOf(const char* arch) {
+  return std::strncmp(arch, "gfx1", 4) == 0 ? Gpus::kRdna : Gpus::kCdna;
+}
 
 const char* FamilyName(Family family) {
   // In the order of the enumeration.

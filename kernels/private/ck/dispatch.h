@@ -83,7 +83,7 @@ struct List {
 // One flash_attention_library: its attributes, sorted, and the instances that they bring, in CK's
 // order of preference. Every instance is compiled for every architecture of its `gpus`.
 struct Library {
-  List<const char*> archs;  // Such as "gfx90a", never with target features.
+  List<const char*> archs;           // Such as "gfx90a", never with target features.
   List<const char*> possible_archs;  // All that a library can be built for.
   List<DType> dtypes;
   List<int> head_dims;

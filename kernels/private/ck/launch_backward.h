@@ -10,7 +10,8 @@ namespace rfa {
 
 template <typename Gpus, typename Kernel>
 int LaunchBackwardDot(const fmha_bwd_args* args, void* stream) {
-  return Launch<Gpus, Kernel, Kernel::kBlockSize>(fmha_bwd_dot_do_o_create_kargs_and_grids<Kernel>(*args), stream);
+  return Launch<Gpus, Kernel, Kernel::kBlockSize>(
+      fmha_bwd_dot_do_o_create_kargs_and_grids<Kernel>(*args), stream);
 }
 
 // No kernel has a bias gradient, so CK's `dbias_ptr` carries the norms.
@@ -28,7 +29,8 @@ int LaunchBackward(const fmha_bwd_args* args, void* stream) {
 
 template <typename Gpus, typename Kernel>
 int LaunchBackwardConvert(const fmha_bwd_args* args, void* stream) {
-  return Launch<Gpus, Kernel, Kernel::kBlockSize>(fmha_bwd_convert_dq_create_kargs_and_grids<Kernel>(*args), stream);
+  return Launch<Gpus, Kernel, Kernel::kBlockSize>(
+      fmha_bwd_convert_dq_create_kargs_and_grids<Kernel>(*args), stream);
 }
 
 }  // namespace rfa

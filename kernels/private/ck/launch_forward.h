@@ -15,7 +15,8 @@ int LaunchForward(const fmha_fwd_args* args, void* stream) {
 
 template <typename Gpus, typename Kernel>
 int LaunchAppendKv(const fmha_fwd_appendkv_args* args, void* stream) {
-  return Launch<Gpus, Kernel, Kernel::kBlockSize>(fmha_fwd_appendkv_create_kargs_and_grids<Kernel>(*args), stream);
+  return Launch<Gpus, Kernel, Kernel::kBlockSize>(
+      fmha_fwd_appendkv_create_kargs_and_grids<Kernel>(*args), stream);
 }
 
 // A split-KV instance is a template of <uneven splits, merged head groups>, up to four kernels.
@@ -38,11 +39,13 @@ int LaunchSplitKv(const fmha_fwd_splitkv_args* args, void* stream) {
 }
 
 // A combine instance has one kernel for each power of two from 8 to 128 splits.
-template <typename Gpus, template <ck_tile::index_t> class Instance, ck_tile::index_t kLogMaxSplits = 3>
+template <typename Gpus, template <ck_tile::index_t> class Instance,
+          ck_tile::index_t kLogMaxSplits = 3>
 int LaunchSplitKvCombine(const fmha_fwd_splitkv_args* args, void* stream) {
   if (args->num_splits <= (1 << kLogMaxSplits)) {
     using Kernel = typename Instance<kLogMaxSplits>::fmha_kernel;
-    return Launch<Gpus, Kernel>(fmha_fwd_splitkv_combine_create_kargs_and_grids<Kernel>(*args), stream);
+    return Launch<Gpus, Kernel>(fmha_fwd_splitkv_combine_create_kargs_and_grids<Kernel>(*args),
+                                stream);
   }
   if constexpr (kLogMaxSplits < 7) {
     return LaunchSplitKvCombine<Gpus, Instance, kLogMaxSplits + 1>(args, stream);

@@ -99,7 +99,8 @@ struct Backward : Pipeline {
 
 template <template <typename...> class Wrapper, template <typename...> class Kernel,
           typename Pipeline, typename... Epilogues>
-Kernel<Wrapper<Kernel<Pipeline, Epilogues...>, Pipeline>, Epilogues...> Wrap(Kernel<Pipeline, Epilogues...>);
+Kernel<Wrapper<Kernel<Pipeline, Epilogues...>, Pipeline>, Epilogues...> Wrap(
+    Kernel<Pipeline, Epilogues...>);
 
 // CK's `bias_ptr` points to the Params, on the host. The kernel drops its load of an ALiBi slope.
 template <typename Gpus, typename Kernel, typename Plan>
@@ -115,7 +116,8 @@ int Launch(Plan plan, const void* params, void* stream) {
 template <typename Gpus, typename Alibi>
 int LaunchForward(const fmha_fwd_args* args, void* stream) {
   using Kernel = decltype(Wrap<Forward>(Alibi{}));
-  return Launch<Gpus, Kernel>(fmha_fwd_create_kargs_and_grids<Kernel>(*args), args->bias_ptr, stream);
+  return Launch<Gpus, Kernel>(fmha_fwd_create_kargs_and_grids<Kernel>(*args), args->bias_ptr,
+                              stream);
 }
 #else
 template <typename Gpus, typename Alibi>

@@ -2,8 +2,8 @@
 // kernel batch includes it, so an edit recompiles them all.
 //
 // A wave has two halves of 16 lanes. On RDNA 4 each half holds 8 of an operand's 16 terms, and 8
-// consecutive rows of the result. On RDNA 3 both halves need all 16 terms, and they get the even and
-// the odd rows.
+// consecutive rows of the result. On RDNA 3 both halves need all 16 terms, and they get the even
+// and the odd rows.
 
 #ifndef KERNELS_PRIVATE_CK_RDNA3_WMMA_H_
 #define KERNELS_PRIVATE_CK_RDNA3_WMMA_H_

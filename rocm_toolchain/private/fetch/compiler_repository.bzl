@@ -8,7 +8,7 @@ _FIX = "Write the lock again with `rocmctl lock`; for rocm.local, install all of
 
 # The driver starts the others by itself.
 _DRIVER_TOOLS = ["clang", "clang++", "clang-offload-bundler", "ld.lld", "lld", "llvm-objcopy"]
-_BINARY_TOOLS = ["llvm-ar", "llvm-dwp", "llvm-mc", "llvm-nm", "llvm-objdump", "llvm-readelf", "llvm-strip"]
+_BINARY_TOOLS = ["llvm-ar", "llvm-dwp", "llvm-mc", "llvm-mca", "llvm-nm", "llvm-objdump", "llvm-readelf", "llvm-strip"]
 
 # Tests run these, and no build action does.
 _REPORT_TOOLS = ["llvm-cov", "llvm-profdata", "llvm-symbolizer"]
@@ -22,11 +22,7 @@ _OPTIONAL_FLAGS = [
     "-mllvm --lsr-drop-solution=1",
     "-mllvm -amdgpu-coerce-illegal-types=1",
     "-mllvm -amdgpu-function-calls=false",
-    "-mllvm -amdgpu-sched-strategy=iterative-minreg",
-    "-mllvm -disable-machine-cse",
-    "-mllvm -disable-machine-licm",
     "-mllvm -enable-post-misched=0",
-    "-mllvm -greedy-reverse-local-assignment",
 ]
 
 def _find_file(repository_ctx, folders, name, containing = ""):

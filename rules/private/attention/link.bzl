@@ -1,5 +1,6 @@
 """Links a kernel set's batches and the C ABI into a shared library."""
 
+load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load("@rules_cc//cc:find_cc_toolchain.bzl", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rocm_toolchain/private:clang_flags.bzl", "CLANG_ENV", "LINK_FLAGS")
@@ -102,9 +103,15 @@ def _check_hazards(ctx, batches, kernel_set):
     )
     return stamp
 
-def _flash_attention_link_impl(ctx):
+def _chosen_batches(ctx):
     shared, modified = ctx.attr._batches[BatchesInfo], ctx.attr.score_mod_batches[BatchesInfo]
-    batches = BatchesInfo(code_objects = shared.code_objects | modified.code_objects, host_objects = shared.host_objects | modified.host_objects)
+    code_objects = shared.code_objects | modified.code_objects
+    if (ctx.attr.scheduling or ctx.attr._scheduling[BuildSettingInfo].value) == "upstream":
+        code_objects |= shared.upstream_code_objects | modified.upstream_code_objects
+    return BatchesInfo(code_objects = code_objects, host_objects = shared.host_objects | modified.host_objects)
+
+def _flash_attention_link_impl(ctx):
+    batches = _chosen_batches(ctx)
     library = _link(ctx, batches, ctx.attr.instances[KernelSetInfo])
     audited = _run_fmha(ctx, "audit", [library], _intermediate(ctx, "audited"), "FmhaAudit")
     spills = spill_report(ctx, batches, ctx.attr.instances[KernelSetInfo])
@@ -122,6 +129,7 @@ flash_attention_link = rule(
     implementation = _flash_attention_link_impl,
     attrs = {
         "instances": attr.label(providers = [KernelSetInfo]),
+        "scheduling": attr.string(doc = "In place of the :attention_scheduling flag, to compare its values in one build."),
         "score_mod_batches": attr.label(default = "//kernels/private:soft_cap_batches", providers = [BatchesInfo]),
         "_batches": BATCHES,
         "_cc_toolchain": attr.label(default = "@rules_cc//cc:current_cc_toolchain"),
@@ -132,6 +140,7 @@ flash_attention_link = rule(
         "_fmha": FMHA_TOOL,
         "_host_objects": attr.label(default = "//kernels/private:host_objects"),
         "_public_headers": attr.label(default = "//kernels/include"),
+        "_scheduling": attr.label(default = "//rocm_toolchain:attention_scheduling"),
         "_spills": SPILLS_TOOL,
     },
     fragments = ["cpp"],

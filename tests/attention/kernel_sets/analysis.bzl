@@ -23,7 +23,8 @@ def _keys_impl(ctx):
     )
 
     asserts.equals(env, batch_keys(["bf16"], [64], ["kvcache"]), batch_keys(["bf16"], [64], ["kvcache", "varlen"]))
-    asserts.equals(env, "bwd_fp16_d64", seed_key("bwd_fp16_d64_padded_alibi_dropout"))
+    asserts.true(env, "bwd_fp16_d64_alibi_dropout" in batch_keys(["fp16"], [40], ["alibi", "backward", "dropout"]))
+    asserts.equals(env, "bwd_fp16_d64", seed_key("bwd_fp16_d64_padded_dropout"))
     asserts.equals(env, None, seed_key("bwd_fp16_d64_padded"))
 
     # Asking for more keeps every batch that was there, so nothing is compiled again.
@@ -41,7 +42,7 @@ def _batch_inputs_impl(ctx):
     for action in analysistest.target_actions(env):
         if action.outputs.to_list()[0].basename.partition(".")[0] == "fwd_bf16_d128":
             own_sources |= {file.path: None for file in action.inputs.to_list() if file.is_source and file.owner.workspace_name == ctx.label.workspace_name}
-    asserts.equals(env, ["kernels/private/" + name for name in ["fp16_range.h", "launch.h", "launch_forward.h", "value_norms.h"]], sorted(own_sources))
+    asserts.equals(env, ["kernels/private/" + name for name in ["ck/fp16_range.h", "ck/launch.h", "ck/launch_forward.h", "ck/rdna3_wmma.h", "value_norms.h"]], sorted(own_sources))
     return analysistest.end(env)
 
 # No file of the C ABI or of selection is an input of a kernel compile.
@@ -54,18 +55,20 @@ def _batch_commands_impl(ctx):
         "gfx90a/bwd_bf16_d64.hsaco": "gfx90a/bwd.pch",
         "gfx942/bwd_bf16_d64_padded_dropout.hsaco": "gfx942/bwd_bf16_d64.pch",
         "gfx942/fwd_splitkv_fp16_d32.hsaco": "gfx942/fwd.pch",
-        "host/fwd_fp16_d32_alibi.o": "host/fwd.pch",
+        "rdna/fwd_fp16_d32_alibi.o": "host/fwd.pch",
     }.items():
         asserts.true(env, "/batches/" + header in commands[output], "{} does not start from {}".format(output, header))
-    for key, expected in {
-        "bwd_bf16_d128": [False, False],
-        "fwd_bf16_d128_alibi": [True, False],
-        "fwd_bf16_d256": [True, True],
-        "fwd_splitkv_bf16_d128": [False, False],
+    for output, expected in {
+        "gfx1201/fwd_bf16_d128": [True, False],
+        "gfx90a/bwd_bf16_d128": [True, False],
+        "gfx90a/fwd_bf16_d128": [False, True],
+        "gfx90a/fwd_bf16_d128_softcap": [False, False],
+        "gfx90a/fwd_bf16_d64": [True, False],
+        "gfx90a_upstream/fwd_bf16_d128": [True, False],
     }.items():
-        command = commands["gfx90a/{}.hsaco".format(key)]
-        asserts.equals(env, expected, ["iterative-minreg" in command, "-disable-machine-cse" in command], key)
+        command = commands[output + ".hsaco"]
+        asserts.equals(env, expected, ["-enable-post-misched=0" in command, "iterative-minreg" in command], output)
     return analysistest.end(env)
 
-# Each batch gets its own precompiled header and its own flags against spills.
+# Each batch gets its own precompiled header and its own scheduling.
 batch_commands_test = analysistest.make(_batch_commands_impl)

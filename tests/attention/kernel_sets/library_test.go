@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+const mixed = "../../../kernels/libfa2_test_mixed.so"
+
 func section(t *testing.T, path, name string) []byte {
 	library, err := elf.Open(path)
 	require.NoError(t, err)
@@ -32,7 +34,7 @@ func kernelNames(data []byte, suffix string) (names []string) {
 
 // Host and device code come from separate compiles, and a mismatch would show only on a GPU.
 func TestHostCodeRegistersExactlyTheKernelsInTheBundles(t *testing.T) {
-	for _, path := range []string{"../../../kernels/libfa2_test_gfx90a.so", "libtwo_archs.so"} {
+	for _, path := range []string{"../../../kernels/libfa2_test_gfx90a.so", mixed} {
 		registered := kernelNames(section(t, path, ".rodata"), "\x00")
 		assert.NotEmpty(t, registered, path)
 		assert.Equal(t, registered, kernelNames(section(t, path, ".hip_fatbin"), ".kd"), path)
@@ -40,10 +42,10 @@ func TestHostCodeRegistersExactlyTheKernelsInTheBundles(t *testing.T) {
 }
 
 func TestEveryBundleHoldsEveryArchitecture(t *testing.T) {
-	bundles := section(t, "libtwo_archs.so", ".hip_fatbin")
+	bundles := section(t, mixed, ".hip_fatbin")
 	count := func(text string) int { return bytes.Count(bundles, []byte(text)) }
 	require.Positive(t, count("__CLANG_OFFLOAD_BUNDLE__"))
-	for _, arch := range []string{"gfx90a", "gfx942"} {
+	for _, arch := range []string{"gfx90a", "gfx1100", "gfx1201"} {
 		assert.Equal(t, count("__CLANG_OFFLOAD_BUNDLE__"), count("hipv4-amdgcn-amd-amdhsa--"+arch), arch)
 	}
 }

@@ -61,7 +61,11 @@ func (r *run) newRows(name string, l layout, heads int) sequences {
 	shape := slices.Concat(l.shape, []int{heads, r.headDim})
 	var x *tensor
 	if r.strided {
-		x = r.newTensor(name, r.dtype, shape, gappedStrides(shape, len(r.tensors)), 4096)
+		strides := gappedStrides(shape, len(r.tensors))
+		if name == r.broadcast {
+			strides[len(l.shape)-1] = 0
+		}
+		x = r.newTensor(name, r.dtype, shape, strides, 4096)
 	} else {
 		x = r.newTensor(name, r.dtype, shape, nil, 0)
 	}
@@ -120,6 +124,9 @@ func (r *run) fill(s sequences, lengths []int) matrices {
 				return s.round(r.values(s.name, position{sequence, head, row, col}, r.random.NormFloat64()))
 			})
 			for row := range length {
+				if s.name == r.broadcast {
+					copy(m.Row(row), m.Row(0))
+				}
 				first := s.rowOffset(sequence, head, row)
 				for col, value := range m.Row(row) {
 					s.set(first+col, value)

@@ -36,7 +36,8 @@ type testCase struct {
 	softcap       float32
 	dropout       float32
 	strided       bool
-	noLSE         bool // Leaves it to the workspace.
+	broadcast     string // The input that has one row, with a stride of 0.
+	noLSE         bool   // Leaves it to the workspace.
 
 	varlen     bool
 	unusedKeys int // Rows after each sequence's keys, which seqused_k leaves out.

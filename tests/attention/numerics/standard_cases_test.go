@@ -96,6 +96,13 @@ func TestBackward(t *testing.T) { backwardCases().run(t, quick) }
 func TestVarlen(t *testing.T)   { varlenCases.run(t, quick) }
 func TestKVCache(t *testing.T)  { cacheCases.run(t, quick) }
 
+// The gradient of a mean over the sequence is such a dout. The rows that fill its last tile are not zeros.
+func TestBackwardOfBroadcastRows(t *testing.T) {
+	for _, name := range []string{"q", "dout"} {
+		cases{name: {broadcast: name, backward: true, strided: true, queries: lengths{21, 21}, keys: lengths{70, 70}}}.run(t, quick)
+	}
+}
+
 // The quick library's forward kernels serve these sizes too. NaN follows each key.
 func TestForwardAtOtherHeadSizes(t *testing.T) {
 	cases{

@@ -39,7 +39,9 @@ OFF = ["f", "no", "s_no", "batch"]
 
 # The aliases of the kernel's type lie between the test of the GPU and CK's own launcher, which logs,
 # throws, and instantiates kernels that no call reaches.
-DECLARATIONS = re.compile(r"^#if [^\n]*\n(.*?)^using \w+ =\s*fmha_\w+_traits_<", re.DOTALL | re.MULTILINE)
+DECLARATIONS = re.compile(
+    r"^#if [^\n]*\n(.*?)^using \w+ =\s*fmha_\w+_traits_<", re.DOTALL | re.MULTILINE
+)
 KERNEL = re.compile(r"struct (instance) \{|using (fmha_\w*kernel\w*) =")
 
 

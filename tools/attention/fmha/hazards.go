@@ -1,13 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 
+	"github.com/rules-rocm/rules_rocm/tools/attention/disassembly"
 	"github.com/rules-rocm/rules_rocm/tools/attention/fmha/internal/hazard"
 )
 
@@ -15,16 +14,11 @@ const hazardsShown = 10
 
 func checkHazards(stampPath, objdump string, archsAndCodeObjects []string) error {
 	for pair := range slices.Chunk(archsAndCodeObjects, 2) {
-		command := exec.Command(objdump, "-d", pair[1])
-		command.Stderr = os.Stderr
-		listing, err := command.Output()
+		functions, err := disassembly.Of(objdump, pair[1])
 		if err != nil {
 			return err
 		}
-		found, err := hazard.Find(bytes.NewReader(listing), pair[0])
-		if err != nil {
-			return fmt.Errorf("%s: %w", pair[1], err)
-		}
+		found := hazard.Find(functions, pair[0])
 		if len(found) > 0 {
 			return fmt.Errorf("%s would read stale registers on a %s, in %d places:\n  %s\n"+
 				"The compiler puts no wait states around inline assembly. If a score modifier has any, write it in C++ "+

@@ -33,6 +33,7 @@ var traits = []struct {
 	{"TileFmhaFwdSplitKVTraits", []parameter{{4, "softcap"}, {5, "bias"}, {9, "paged"}, {10, "uneven"}, {11, "merged"}, padQ, padK, padD, padDV}},
 	{"TileFmhaFwdSplitKVCombineTraits", []parameter{{2, "lse"}, {4, "log_splits"}, padQ, {1, "pad_dv"}}},
 	{"TileFmhaFwdAppendKVTraits", []parameter{padQ, padK, padD, padDV}},
+	{"TileFmhaBwdTraits", []parameter{{2, "bias"}, {0, "pad_d"}, {1, "pad_dv"}}},
 	{"TileFmhaBwdOGradDotOTraits", []parameter{padQ, {1, "pad_dv"}}},
 	{"TileFmhaBwdConvertQGradTraits", []parameter{padQ, {1, "pad_d"}}},
 }
@@ -83,7 +84,7 @@ func (p parameter) describe(value string) string {
 		return word
 	}
 	switch value {
-	case "false":
+	case "false", "0":
 		return ""
 	case "true":
 		return p.word

@@ -1,33 +1,34 @@
 package kernelname
 
 import (
-	_ "embed"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/rules-rocm/rules_rocm/tools/internal/binary/listing"
 )
 
-// Each symbol is clang's for a function template that is named after one of CK's generated files,
-// with that file's kernel as its argument.
-//
-//go:embed testdata/symbols.txt
-var symbols string
-
-func TestNamesSayWhatTheFileNamesDo(t *testing.T) {
+// The names go by the places of template arguments, so they are read from kernels of the pinned CK.
+func TestNamesSayWhatTheInstancesDo(t *testing.T) {
+	found, err := listing.Read("../../../kernels/libfa2_test_gfx90a.so")
+	require.NoError(t, err)
 	var names []string
-	for symbol := range strings.FieldsSeq(symbols) {
-		names = append(names, Readable(symbol))
+	for _, object := range found.CodeObjects {
+		for _, kernel := range object.Kernels {
+			names = append(names, Readable(kernel.Name))
+		}
 	}
-	require.Equal(t, []string{
-		"Fwd varlen mask softcap lse dropout pad_q pad_k pad_d pad_dv",
-		"FwdSplitKV alibi paged uneven pad_k",
-		"FwdSplitKVCombine varlen lse log_splits=3 pad_q pad_dv",
+	require.Subset(t, names, []string{
+		"Fwd varlen mask lse pad_q pad_k pad_d pad_dv",
+		"Fwd lse pad_q pad_d pad_dv",
+		"FwdSplitKV paged uneven pad_k",
+		"FwdSplitKV varlen paged uneven merged pad_q pad_k",
+		"FwdSplitKVCombine varlen lse log_splits=3 pad_q",
 		"FwdAppendKV rotary_interleaved paged pad_k pad_d",
-		"BwdDQDKDV deterministic dropout pad_q pad_d pad_dv",
+		"BwdDQDKDV varlen mask",
 		"BwdOGradDotO varlen pad_q",
-		"BwdConvertQGrad deterministic pad_d",
-	}, names)
+		"BwdConvertQGrad",
+	})
 }
 
 func TestOtherKernelsKeepTheirNames(t *testing.T) {

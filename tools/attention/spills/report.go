@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rules-rocm/rules_rocm/tools/attention/spills/internal/loop"
 	"github.com/rules-rocm/rules_rocm/tools/internal/binary/listing"
 )
 
 type row struct {
 	listing.Kernel
+	loop.Estimate
 	architecture, batch, readableName string
 }
 
@@ -27,18 +29,26 @@ func worstFirst(a, b row) int {
 }
 
 func report(rows []row) []byte {
-	const format = "%-8s%6v%6v%6v%12v%12v%9v  %-*s  %s\n"
+	const format = "%-8s%6v%6v%6v%12v%12v%9v%7v%8v%7v  %-*s  %s\n"
 	batchWidth := len("BATCH")
 	for _, r := range rows {
 		batchWidth = max(batchWidth, len(r.batch))
 	}
 	text := fmt.Appendf(nil, "%s\n\n", summary(rows))
-	text = fmt.Appendf(text, format, "ARCH", "VGPR", "AGPR", "SGPR", "VGPR-SPILL", "SGPR-SPILL", "SCRATCH", batchWidth, "BATCH", "KERNEL")
+	text = fmt.Appendf(text, format, "ARCH", "VGPR", "AGPR", "SGPR", "VGPR-SPILL", "SGPR-SPILL", "SCRATCH",
+		"WAVES", "CYCLES", "BOUND", batchWidth, "BATCH", "KERNEL")
 	for _, r := range slices.SortedFunc(slices.Values(rows), worstFirst) {
 		text = fmt.Appendf(text, format, r.architecture, r.VGPRs, r.AGPRs, r.SGPRs, r.VGPRSpills, r.SGPRSpills, r.ScratchBytes,
-			batchWidth, r.batch, r.readableName)
+			wavesThatFit(r.architecture, r.Kernel), orDash(r.Cycles), orDash(r.Bound), batchWidth, r.batch, r.readableName)
 	}
 	return text
+}
+
+func orDash(figure int) any {
+	if figure == 0 {
+		return "-"
+	}
+	return figure
 }
 
 func summary(rows []row) string {

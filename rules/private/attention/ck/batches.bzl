@@ -4,10 +4,11 @@ Libraries pick from the outputs: what none asks for never runs, and what two ask
 """
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
-load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE")
+load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE", "find_hip_toolchain")
 load("//rules/private/attention:keys.bzl", "ARCHS", "GPUS_OF", "GPU_FAMILIES", "has_score_mod", "seed_key")
 load("//rules/private/attention/score_mod:modifier.bzl", "ScoreModInfo")
-load(":compile.bzl", "CK_HEADERS", "ck_flags", "compile_optimised", "spill_flags")
+load(":compile.bzl", "CK_HEADERS", "ck_flags", "compile_optimised")
+load(":scheduling.bzl", "tuned_scheduling", "upstream_scheduling")
 load(":sources.bzl", "BatchSourcesInfo", "FMHA_TOOL")
 
 visibility("//...")
@@ -17,6 +18,7 @@ BatchesInfo = provider(
     fields = {
         "code_objects": "dict from (batch key, architecture) to File.",
         "host_objects": "dict from (batch key, family of GPUs) to the File that serves all of its architectures.",
+        "upstream_code_objects": "dict: those of `code_objects` that upstream's flags would schedule otherwise, compiled with those.",
     },
 )
 
@@ -72,8 +74,16 @@ def _compile_all(ctx, keys, header_of, copts = [], inputs = depset()):
         )
         return output
 
+    toolchain = find_hip_toolchain(ctx)
+    upstream = upstream_scheduling(toolchain)
+    tuned = {(key, arch): tuned_scheduling(toolchain, key, arch) for key in keys for arch in ARCHS}
     return BatchesInfo(
-        code_objects = {(key, arch): compile_one(key, gpus, arch, arch, spill_flags(ctx, key, arch)) for key in keys for arch, gpus in GPUS_OF.items()},
+        code_objects = {(key, arch): compile_one(key, GPUS_OF[arch], arch, arch, flags) for (key, arch), flags in tuned.items()},
+        upstream_code_objects = {
+            (key, arch): compile_one(key, GPUS_OF[arch], arch, arch + "_upstream", upstream)
+            for (key, arch), flags in tuned.items()
+            if flags != upstream
+        },
         host_objects = {(key, gpus): compile_one(key, gpus, "host", gpus, []) for key in keys for gpus in GPU_FAMILIES},
     )
 

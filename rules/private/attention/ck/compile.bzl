@@ -21,10 +21,10 @@ _CK_DEFINES = [
 ]
 
 # Upstream's flags, less -amdgpu-early-inline-all, with which clang 21 and 22 do not finish.
+# scheduling.bzl has one more.
 _CK_OPTIONAL_DEVICE_FLAGS = [
     "-fno-offload-uniform-block",
     "-mllvm --lsr-drop-solution=1",
-    "-mllvm -enable-post-misched=0",
     "-mllvm -amdgpu-function-calls=false",
 ]
 
@@ -61,23 +61,3 @@ def ck_flags(ctx, mode):
     if mode == "host":
         return flags
     return flags + ["-fgpu-flush-denormals-to-zero"] + supported_flags(find_hip_toolchain(ctx), _CK_OPTIONAL_DEVICE_FLAGS)
-
-def spill_flags(ctx, key, arch):
-    """Returns the arguments with which a batch spills the fewest registers.
-
-    Args:
-      ctx: The context of a rule that uses the HIP toolchain.
-      key: The batch's key.
-      arch: The architecture.
-
-    Returns:
-      A list of strings, for the device compile.
-    """
-    if arch.startswith("gfx1") or key.startswith(("bwd", "fwd_splitkv", "fwd_appendkv")):
-        return []
-
-    # Values that are hoisted out of the main loop, or shared, hold registers throughout it.
-    flags = ["-mllvm -amdgpu-sched-strategy=iterative-minreg", "-mllvm -disable-machine-licm"]
-    if "_d256" in key:
-        flags += ["-mllvm -disable-machine-cse", "-mllvm -greedy-reverse-local-assignment"]
-    return supported_flags(find_hip_toolchain(ctx), flags)

@@ -21,7 +21,7 @@ def selection_probe(name, instances):
         srcs = [instances],
         outs = [name + "_launchers.c", name + ".txt"],
         cmd = """while read -r instance; do
-  echo "int launch_$$instance(const void* args, void* stream) { return 1; }"
+  echo "int launch_$${instance//-/_}(const void* args, void* stream) { return 1; }"
   echo "$$instance" >&3
 done < $< > $(location {0}_launchers.c) 3> $(location {0}.txt)""".replace("{0}", name),
     )

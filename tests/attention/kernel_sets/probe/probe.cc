@@ -17,6 +17,7 @@ Enum ReadEnum() {
 
 bool Read(dispatch::Request& request) {
   dispatch::Variant& variant = request.variant;
+  request.gpus = ReadEnum<dispatch::Gpus>();
   request.family = ReadEnum<dispatch::Family>();
   request.dtype = ReadEnum<dispatch::DType>();
   variant.rotary = ReadEnum<dispatch::Rotary>();

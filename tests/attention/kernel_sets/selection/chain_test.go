@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// chain interprets one of CK's generated dispatchers: ordered branches for each type and head
+// chain interprets one of CK's generated dispatchers: ordered branches for each GPU, type and head
 // size. Compiling them would take minutes.
 type chain map[string][]headCase
 
@@ -32,8 +32,9 @@ var (
 	comments = regexp.MustCompile(`/\*.*?\*/|//.*`)
 	aliases  = regexp.MustCompile(`using(fmha_mask_0|fmha_dropout_0)=([^;]+);`)
 	traits   = regexp.MustCompile(`=(fmha_\w+_traits_<[^;]+>);`)
-	// A test of the type, a test of the head size, or a branch with its body up to the first return.
-	chainParts = regexp.MustCompile(`compare\("(\w+)"\)|if\(t\.hdim_q<=(\d+)|if(\(\(t\.is_[^{]+)\{(.*?)returnf?[mr]`)
+	// A test of the type, a test of the head size, a branch with its body up to the first return, or a test of the GPU.
+	chainParts = regexp.MustCompile(`compare\("(\w+)"\)|if\(t\.hdim_q<=(\d+)|if(\(\(t\.is_[^{]+)\{(.*?)returnf?[mr]|compare\(0,\d,"(\w+)"`)
+	isPadded   = strings.NewReplacer("(0>0)", "false", "(8>0)", "true")
 	cppToGo    = strings.NewReplacer("::", "_", "t.", "", "a.", "", "0and", "0&&")
 )
 
@@ -44,7 +45,7 @@ func readCompact(t *testing.T, path string) string {
 	return strings.Join(strings.Fields(comments.ReplaceAllString(string(text), "")), "")
 }
 
-// filesByTraits maps the traits type that each generated file implements to the file's name.
+// filesByTraits maps the GPU and the traits type that each generated file implements to the file's name.
 func filesByTraits(t *testing.T, dir string) map[string]string {
 	paths, err := filepath.Glob(filepath.Join(dir, "fmha_*_d[0-9]*.cpp"))
 	require.NoError(t, err)
@@ -55,17 +56,20 @@ func filesByTraits(t *testing.T, dir string) map[string]string {
 		for _, alias := range aliases.FindAllStringSubmatch(text, -1) {
 			key = strings.ReplaceAll(key, alias[1], alias[2])
 		}
-		files[key] = strings.TrimSuffix(filepath.Base(path), ".cpp")
+		name := strings.TrimSuffix(filepath.Base(path), ".cpp")
+		files[name[strings.LastIndex(name, "_")+1:]+key] = name
 	}
 	return files
 }
 
 func readChain(t *testing.T, path string, files map[string]string) chain {
-	parsed, dtype := chain{}, ""
+	parsed, gpu, dtype := chain{}, "", ""
 	for _, part := range chainParts.FindAllStringSubmatch(readCompact(t, path), -1) {
 		switch {
 		case part[1] != "":
-			dtype = part[1]
+			dtype = gpu + part[1]
+		case part[5] != "":
+			gpu = part[5]
 		case part[2] != "":
 			largest, err := strconv.Atoi(part[2])
 			require.NoError(t, err)
@@ -75,7 +79,7 @@ func readChain(t *testing.T, path string, files map[string]string) chain {
 			require.NoError(t, err, part[3])
 			b := branch{condition: condition}
 			for _, used := range traits.FindAllStringSubmatch(part[4], -1) {
-				b.files = append(b.files, files[used[1]])
+				b.files = append(b.files, files[gpu+isPadded.Replace(used[1])])
 			}
 			last := &parsed[dtype][len(parsed[dtype])-1]
 			last.branches = append(last.branches, b)
@@ -85,8 +89,8 @@ func readChain(t *testing.T, path string, files map[string]string) chain {
 }
 
 // pick returns the files that the dispatcher launches, in order.
-func (c chain) pick(dtype string, values map[string]int) []string {
-	for _, head := range c[dtype] {
+func (c chain) pick(gpu, dtype string, values map[string]int) []string {
+	for _, head := range c[gpu+dtype] {
 		if values["hdim_q"] > head.largest {
 			continue
 		}

@@ -13,11 +13,12 @@ import (
 // The values of rfa::dispatch's enumerations.
 const (
 	forward, splitKV, appendKV, backward = 0, 1, 3, 5
+	cdna, rdna                           = 0, 1
 	fp16, bf16                           = 0, 1
 )
 
 type request struct {
-	family, dtype, rotary, headDim, seqlenQ, seqlenK            int
+	gpus, family, dtype, rotary, headDim, seqlenQ, seqlenK      int
 	varlen, mask, alibi, dropout, softcap, deterministic, paged bool
 }
 
@@ -64,11 +65,12 @@ func variants() (all []request) {
 }
 
 // calls returns every variant at lengths on and off the multiples of each tile size.
-func calls(dtypes, headDims []int) (all []request) {
+func calls(gpus int, dtypes, headDims []int) (all []request) {
 	for _, r := range variants() {
+		r.gpus = gpus
 		for _, r.dtype = range dtypes {
 			for _, r.headDim = range headDims {
-				for _, r.seqlenQ = range []int{1, 16, 32, 64} {
+				for _, r.seqlenQ = range []int{1, 16, 32, 64, 128} {
 					for _, r.seqlenK = range []int{0, 7, 64, 128} {
 						all = append(all, r)
 					}

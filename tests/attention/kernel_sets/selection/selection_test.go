@@ -24,7 +24,7 @@ func ckValues(r request) map[string]int {
 		"mask_enum_no_mask": 0, "bias_enum_no_bias": 0, "bias_enum_alibi": 1,
 		"rope_enum_none": 0, "rope_enum_interleaved": 1, "rope_enum_half_rotated": 2,
 		"is_v_rowmajor": 1, "has_lse": 1,
-		"do_fp8_static_quant": 0, "skip_min_seqlen_q": 0, "has_dbias": 0, "is_store_randval": 0,
+		"do_fp8_static_quant": 0, "skip_min_seqlen_q": 0, "has_dbias": 0, "is_store_randval": 0, "cu_seqlen_k_ptr": 0,
 		"hdim_q": r.headDim, "hdim_v": r.headDim, "seqlen_q": r.seqlenQ, "seqlen_k": r.seqlenK,
 		"is_group_mode": bit(r.varlen), "bias_type": bit(r.alibi), "has_dropout": bit(r.dropout),
 		"has_logits_soft_cap": bit(r.softcap), "is_deterministic": bit(r.deterministic),
@@ -43,29 +43,50 @@ func TestPicksWhatCKsDispatcherPicks(t *testing.T) {
 	} {
 		chains[family] = readChain(t, filepath.Join(generated, "fmha_"+name+"_api.cpp"), files)
 	}
-	// CK has no backward pass for a soft cap.
-	requests := slices.DeleteFunc(calls(bothTypes, manyHeadDims), func(r request) bool { return r.family == backward && r.softcap })
-	for i, answer := range ask(t, "full", requests) {
-		r := requests[i]
-		want := chains[r.family].pick([]string{"fp16", "bf16"}[r.dtype], ckValues(r))
-		require.Equal(t, want, strings.Fields(answer), "%+v", r)
+	for gpus, probe := range map[int]string{cdna: "full", rdna: "radeon"} {
+		// CK has no backward pass for a soft cap.
+		requests := slices.DeleteFunc(calls(gpus, bothTypes, manyHeadDims), func(r request) bool { return r.family == backward && r.softcap })
+		for i, answer := range ask(t, probe, requests) {
+			r, got := requests[i], strings.Fields(answer)
+			want := chains[r.family].pick([]string{"gfx9", "gfx12"}[gpus], []string{"fp16", "bf16"}[r.dtype], ckValues(generalised(r)))
+			require.NotEmpty(t, want, "%+v", r)
+			if main := bit(r.family == backward); generalised(r) != r {
+				want, got = want[main:main+1], got[main:main+1] // Helper kernels follow the call itself.
+			}
+			require.Equal(t, want, got, "%+v", r)
+		}
 	}
+}
+
+// generalised returns the call for which CK picks the instance that serves this one.
+func generalised(r request) request {
+	features := bit(r.alibi) + bit(r.softcap) + bit(r.dropout) + bit(r.deterministic)
+	if features == 0 {
+		return r
+	}
+	r.mask, r.seqlenQ, r.seqlenK = true, 1, 1
+	if isTile := r.headDim >= 32 && r.headDim&(r.headDim-1) == 0; isTile && (features > 1 || r.family == forward) {
+		r.headDim -= 8
+	}
+	return r
 }
 
 func TestASetHoldsExactlyWhatItsCallsReach(t *testing.T) {
 	plain := func(r request) bool { return !r.alibi && !r.softcap && !r.dropout && !r.deterministic }
 	for probe, set := range map[string]struct {
+		gpus             int
 		dtypes, headDims []int
 		allows           func(request) bool
 	}{
-		"full":     {bothTypes, manyHeadDims, func(request) bool { return true }},
-		"standard": {bothTypes, []int{64, 128}, plain},
-		"padded": {[]int{fp16}, []int{96}, func(r request) bool {
+		"full":     {cdna, bothTypes, manyHeadDims, func(request) bool { return true }},
+		"radeon":   {rdna, bothTypes, manyHeadDims, func(request) bool { return true }},
+		"standard": {cdna, bothTypes, []int{64, 128}, plain},
+		"padded": {cdna, []int{fp16}, []int{96}, func(r request) bool {
 			return !r.varlen && !r.softcap && !r.dropout
 		}},
 	} {
 		t.Run(probe, func(t *testing.T) {
-			requests := slices.DeleteFunc(calls(set.dtypes, set.headDims), func(r request) bool { return !set.allows(r) })
+			requests := slices.DeleteFunc(calls(set.gpus, set.dtypes, set.headDims), func(r request) bool { return !set.allows(r) })
 			reached := map[string]bool{}
 			for _, answer := range ask(t, probe, requests) {
 				for name := range strings.FieldsSeq(answer) {
@@ -74,7 +95,7 @@ func TestASetHoldsExactlyWhatItsCallsReach(t *testing.T) {
 			}
 			held, err := os.ReadFile("../probe/" + probe + ".txt")
 			require.NoError(t, err)
-			assert.Equal(t, strings.Fields(string(held)), slices.Sorted(maps.Keys(reached)))
+			assert.Equal(t, slices.Sorted(strings.FieldsSeq(string(held))), slices.Sorted(maps.Keys(reached)))
 		})
 	}
 }
@@ -87,7 +108,7 @@ func TestARefusalSaysWhy(t *testing.T) {
 	}{
 		{"padded", request{dtype: bf16, headDim: 96}, `dtypes="bf16"`},
 		{"padded", request{headDim: 64}, `head_dims=64`},
-		{"padded", request{family: backward, headDim: 128}, `head_dims=128`},
+		{"padded", request{family: backward, headDim: 256}, `head_dims=256`},
 		{"standard", request{family: splitKV, headDim: 96}, `head_dims=96`},
 		{"standard", request{headDim: 64, softcap: true}, `features="softcap"`},
 		{"forward", request{family: appendKV, dtype: bf16, headDim: 128, alibi: true}, `features="kvcache"`},

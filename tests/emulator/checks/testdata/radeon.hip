@@ -1,5 +1,5 @@
-// RDNA's assembly that lacks a wait, or that relies on more than a split barrier gives. The cases that
-// start with "ok" are correct.
+// RDNA's assembly that lacks a wait, or that relies on more than a split barrier gives. The cases
+// that start with "ok" are correct.
 #include "tests/emulator/checks/testdata/cases.h"
 
 #ifdef __GFX12__
@@ -61,10 +61,11 @@ __global__ void ChainedProducts(float* data) {
   using Halves = Registers;
 #endif
   Halves first = data[0], second;
-  asm volatile("v_wmma_f16_16x16x16_f16 %0, %2, %2, %2\n .if %3\n v_nop\n .endif\n"
-               "v_wmma_f16_16x16x16_f16 %1, %0, %2, %2"
-               : "+&v"(first), "=&v"(second)
-               : "v"(Halves(data[1])), "n"(int(kParted)));
+  asm volatile(
+      "v_wmma_f16_16x16x16_f16 %0, %2, %2, %2\n .if %3\n v_nop\n .endif\n"
+      "v_wmma_f16_16x16x16_f16 %1, %0, %2, %2"
+      : "+&v"(first), "=&v"(second)
+      : "v"(Halves(data[1])), "n"(int(kParted)));
 }
 
 template <bool kWaits>
@@ -77,7 +78,9 @@ __global__ void Exponential(float* data) {
 }
 
 int main(int argc, char** argv) {
-  const auto run = [](void (*kernel)(float*)) { return [=] { kernel<<<1, 128>>>(Zeros<float>(256)); }; };
+  const auto run = [](void (*kernel)(float*)) {
+    return [=] { kernel<<<1, 128>>>(Zeros<float>(256)); };
+  };
   return RunCases(argc, argv,
                   {
                       {"load then store", run(LoadThenStore<1>)},

@@ -13,12 +13,13 @@ import (
 )
 
 // Those of tools/bench/plan.bzl and of //tools/attention/fmha's index.
-const planVersion, indexVersion = 1, 1
+const planVersion, indexVersion = 1, 2
 
 // Plan is what tools/bench/plan.bzl writes for one library.
 type Plan struct {
 	Label   string            `json:"label"`
 	Archs   []string          `json:"archs"`
+	GPUs    string            `json:"gpus"` // Their family.
 	Batches map[string]*Batch `json:"batches"`
 	// Library is the path of the linked library.
 	Library string `json:"library"`
@@ -65,13 +66,13 @@ func Read(planPath string, locate func(string) string) (*Plan, error) {
 		}
 	}
 	var index struct {
-		Batches map[string][]string `json:"batches"`
+		Batches map[string]struct{ Replaces []string }
 	}
 	if err := readJSON(locate(p.Index), indexVersion, &index); err != nil {
 		return nil, err
 	}
 	for key, batch := range p.Batches {
-		if batch.Instances = index.Batches[key]; len(batch.Instances) == 0 {
+		if batch.Instances = index.Batches[p.GPUs+"/"+key].Replaces; len(batch.Instances) == 0 {
 			return nil, fmt.Errorf("%s lists no instance of %s", p.Index, key)
 		}
 		for _, output := range batch.outputs() {

@@ -19,9 +19,10 @@ type Tag struct {
 
 // The tags that pin something.
 var (
-	SDKTag            = Tag{"//rocm_toolchain:extensions.bzl", "rocm", "sdk"}
-	LocalTag          = Tag{"//rocm_toolchain:extensions.bzl", "rocm", "local"}
-	FlashAttentionTag = Tag{"//third_party/flash_attention:extension.bzl", "flash_attention", "pin"}
+	SDKTag              = Tag{"//rocm_toolchain:extensions.bzl", "rocm", "sdk"}
+	LocalTag            = Tag{"//rocm_toolchain:extensions.bzl", "rocm", "local"}
+	FlashAttentionTag   = Tag{"//third_party/flash_attention:extension.bzl", "flash_attention", "pin"}
+	ComposableKernelTag = Tag{FlashAttentionTag.File, FlashAttentionTag.Extension, "composable_kernel"}
 )
 
 // Module is a MODULE.bazel file, with those that it includes.

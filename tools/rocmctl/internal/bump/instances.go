@@ -1,7 +1,9 @@
 package bump
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,33 +13,24 @@ import (
 	"github.com/rules-rocm/rules_rocm/tools/internal/bazel/runfiles"
 )
 
-const generator = ckDir + "/example/ck_tile/01_fmha/generate.py"
-
-// Instances asks CK's generator for the names of its files, with the build's own arguments.
+// Instances asks CK's generator for the names of its instances, as the build does.
 func (s Source) Instances(ctx context.Context, python string) (map[string]bool, error) {
-	path, err := runfiles.Path("tools/rocmctl/internal/bump/generator_arguments.txt")
+	lister, err := runfiles.Path("tools/attention/ck_instances/ck_instances.py")
 	if err != nil {
 		return nil, err
 	}
-	arguments, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
+	list := filepath.Join(s.dir, "instances.json")
+	if output, err := exec.CommandContext(ctx, python, lister, filepath.Join(s.dir, generator), list).CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("the generator of %s failed (%w), so it cannot be built; choose another version:\n%.2000s", s.Pin, err, output)
 	}
-	list := s.dir + ".instances"
-	args := append([]string{filepath.Join(s.dir, generator), "--list_blobs", list}, strings.Fields(string(arguments))...)
-	command := exec.CommandContext(ctx, python, args...)
-	command.Dir = s.dir
-	if output, err := command.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("the generator of flash-attention %s failed (%w), so it cannot be built; choose another version:\n%.2000s", s.Version, err, output)
-	}
+	var instances []struct{ Name string }
 	listed, err := os.ReadFile(list)
-	instances := map[string]bool{}
-	for path := range strings.Lines(string(listed)) {
-		if name := strings.TrimSuffix(filepath.Base(strings.TrimSpace(path)), ".cpp"); !strings.HasSuffix(name, "_api") {
-			instances[name] = true
-		}
+	err = cmp.Or(err, json.Unmarshal(listed, &instances))
+	names := map[string]bool{}
+	for _, in := range instances {
+		names[in.Name] = true
 	}
-	return instances, err
+	return names, err
 }
 
 // CompareInstances counts the instances gained and lost, and names up to limit of each.

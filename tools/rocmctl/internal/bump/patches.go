@@ -2,7 +2,9 @@ package bump
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -18,29 +20,28 @@ type StalePatch struct {
 	Name, Reason string
 }
 
-// CheckPatches tries the patches in a folder in the order of their names, as the build does, and
-// leaves the source as it is.
+// CheckPatches tries the patches in a folder in the order of their names, and then those for
+// score modifiers in its subfolder, as the build does. It leaves the source as it is.
 func (s Source) CheckPatches(folder string) (stale []StalePatch, err error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
+	files := os.DirFS(folder)
+	names, err := fs.Glob(files, "*.patch")
+	later, laterErr := fs.Glob(files, "*/*.patch")
+	if err := cmp.Or(err, laterErr); err != nil {
 		return nil, err
 	}
 	patched := map[string]string{}
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".patch" {
-			continue
-		}
-		text, err := os.ReadFile(filepath.Join(folder, entry.Name()))
+	for _, name := range append(names, later...) {
+		text, err := fs.ReadFile(files, name)
 		if err != nil {
 			return nil, err
 		}
-		files, _, err := gitdiff.Parse(bytes.NewReader(text))
+		changes, _, err := gitdiff.Parse(bytes.NewReader(text))
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", entry.Name(), err)
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		trial := maps.Clone(patched)
-		if reason := s.apply(files, trial); reason != "" {
-			stale = append(stale, StalePatch{entry.Name(), reason})
+		if reason := s.apply(changes, trial); reason != "" {
+			stale = append(stale, StalePatch{name, reason})
 		} else {
 			patched = trial
 		}
@@ -53,7 +54,7 @@ func (s Source) apply(files []*gitdiff.File, patched map[string]string) string {
 	for _, file := range files {
 		header := strings.TrimPrefix(file.NewName, "patched/")
 		if _, read := patched[header]; !read {
-			original, err := os.ReadFile(filepath.Join(s.dir, ckDir, "include", header))
+			original, err := os.ReadFile(filepath.Join(s.dir, "include", header))
 			if err != nil {
 				return header + " is gone"
 			}

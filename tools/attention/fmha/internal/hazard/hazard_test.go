@@ -9,15 +9,22 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rules-rocm/rules_rocm/tools/attention/disassembly"
 	"github.com/rules-rocm/rules_rocm/tools/attention/fmha/internal/hazard"
 )
 
-func listing(code string) *strings.Reader {
+func find(t *testing.T, listing, arch string) []string {
+	functions, err := disassembly.Parse(listing)
+	require.NoError(t, err)
+	return hazard.Find(functions, arch)
+}
+
+func listing(code string) string {
 	text := "0000000000001000 <kernel>:\n"
 	for i, line := range strings.Split(code, "; ") {
 		text += fmt.Sprintf("\t%-50s // %012X: 00000000\n", line, 0x1000+4*i)
 	}
-	return strings.NewReader(text)
+	return text
 }
 
 func TestFind(t *testing.T) {
@@ -38,6 +45,8 @@ func TestFind(t *testing.T) {
 		{"gfx90a", mfma + "ds_write_b64 v0, v[30:31]", 1},
 		{"gfx90a", mfma + mfma + "v_mov_b32_e32 v32, a16", 0},
 		{"gfx90a", "v_mov_b32_e32 v3, 0; s_nop 0; " + mfma + "s_endpgm", 1},
+		{"gfx908", "v_accvgpr_write_b32 a3, 0; v_mfma_f32_16x16x8bf16 a[4:7], v0, v1, a[0:3]", 1},
+		{"gfx908", "v_accvgpr_write_b32 a3, 0; s_nop 0; v_mfma_f32_16x16x8bf16 a[4:7], v0, v1, a[0:3]", 0},
 		{"gfx942", exp + "v_add_f32_e32 v2, 1.0, v1", 1},
 		{"gfx950", exp + "s_nop 0; v_add_f32_e32 v2, 1.0, v1", 0},
 		{"gfx942", exp + "v_log_f32_e32 v2, v1", 0},
@@ -50,26 +59,21 @@ func TestFind(t *testing.T) {
 		{"gfx90a", toLDS + "; " + unspill + "s_cbranch_scc1 65533; s_endpgm", 1},
 		{"gfx90a", unspill + "s_branch 1; " + toLDS + "; s_endpgm", 0},
 	} {
-		found, err := hazard.Find(listing(c.code), c.arch)
-		require.NoError(t, err)
-		assert.Len(t, found, c.hazards, "%s: %s", c.arch, c.code)
+		assert.Len(t, find(t, listing(c.code), c.arch), c.hazards, "%s: %s", c.arch, c.code)
 	}
 }
 
 func TestFindInWhatClangWrites(t *testing.T) {
-	find := func(name string) []string {
-		file, err := os.Open("testdata/" + name)
+	findIn := func(name string) []string {
+		text, err := os.ReadFile("testdata/" + name)
 		require.NoError(t, err)
-		defer file.Close()
-		found, err := hazard.Find(file, "gfx942")
-		require.NoError(t, err)
-		return found
+		return find(t, string(text), "gfx942")
 	}
-	assert.Empty(t, find("in_cpp.s"))
-	assert.Regexp(t, "v_add_f32.*after `v_exp_f32.*v_add_f32.*after `v_mfma", strings.Join(find("in_assembly.s"), " "))
+	assert.Empty(t, findIn("in_cpp.s"))
+	assert.Regexp(t, "v_add_f32.*after `v_exp_f32.*v_add_f32.*after `v_mfma", strings.Join(findIn("in_assembly.s"), " "))
 }
 
-func TestFindRefusesWhatIsNoListing(t *testing.T) {
-	_, err := hazard.Find(strings.NewReader("file format elf64-amdgpu\n"), "gfx90a")
+func TestWhatIsNoListingIsRefused(t *testing.T) {
+	_, err := disassembly.Parse("file format elf64-amdgpu\n")
 	assert.ErrorContains(t, err, "no instruction")
 }

@@ -103,5 +103,5 @@ func (in Instance) Seeds() bool {
 
 // Launcher returns the symbol of the function that launches the instance.
 func (in Instance) Launcher() string {
-	return "launch_" + in.Name
+	return "launch_" + strings.ReplaceAll(in.Name, "-", "_")
 }

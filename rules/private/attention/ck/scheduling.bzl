@@ -1,0 +1,31 @@
+"""How the compiler orders the instructions of each batch."""
+
+load("//rocm_toolchain/private:providers.bzl", "supported_flags")
+
+visibility("//...")
+
+# The compilers and architectures on which the spill report's model has compared the choices.
+_MODELLED_CLANGS = [21]
+_MODELLED_ARCHS = ["gfx90a", "gfx942", "gfx950"]
+
+def upstream_scheduling(toolchain):
+    """Returns the arguments of flash-attention's setup.py, which turn off the pass after register allocation."""
+    return supported_flags(toolchain, ["-mllvm -enable-post-misched=0"])
+
+def tuned_scheduling(toolchain, key, arch):
+    """Returns the arguments with which every main loop of a batch is modelled as shorter, or else upstream's.
+
+    Args:
+      toolchain: The HipToolchainInfo.
+      key: The batch's key.
+      arch: The architecture.
+    """
+    words = key.split("_")
+    if toolchain.clang_version not in _MODELLED_CLANGS or arch not in _MODELLED_ARCHS or words[0] != "fwd" or words[2] != "d128":
+        return upstream_scheduling(toolchain)
+
+    # The pass after allocation helps all of these. Keeping few values alive ends the spills of the
+    # plain kernels, but lengthens the loop of a soft cap.
+    if words[3:] in [[], ["scoremod"]]:
+        return ["-mllvm", "-amdgpu-sched-strategy=iterative-minreg", "-mllvm", "-disable-machine-licm"]
+    return []
