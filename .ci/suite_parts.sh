@@ -17,7 +17,13 @@ part_rocrand() { check_suites rocrand; }
 part_rocblas() { check_suites rocblas_products_gfx90a rocblas_products_gfx942 rocblas_tests; }
 part_hipblaslt() { check_suites hipblaslt_products; }
 part_ggml() { check_suites ggml llama; }
-part_triton() { check_suites triton_gfx90a triton_gfx942; }
+part_triton() { check_suites triton_gfx{90a,942,950,1100,1201}; }
+
+# The other GPUs that Debian builds the suites for.
+part_rocprim_others() { check_suites rocprim_{block,device}_gfx{908,942,1100,1101,1102,1151,1200,1201}; }
+part_rocblas_others() {
+  check_suites rocblas_{products,tests}_gfx{908,1100,1101,1102} rocblas_products_gfx{1151,1200,1201}
+}
 
 # Ported from CUDA by the rules, and compiled here.
 part_faiss() { check_bazel_tests //tests/hip/cuda/faiss:flat_index_test; }

@@ -182,6 +182,6 @@ func testPrefixMode(t *testing.T, u kernelUser) {
 	t.Run("a version 1 manifest still reaches the check", func(t *testing.T) {
 		fixture := readText(t, checkout, "tools/attention/prebuilt/internal/manifest/testdata/version_1.json")
 		require.NoError(t, os.WriteFile(filepath.Join(prefix, packageManifest), []byte(fixture), 0o644))
-		u.mustRun(t, in(prefix, "build", "--nobuild", "//:wheel")...)
+		assert.Contains(t, refusal(t), "CK pin: it is from flash-attention ")
 	})
 }

@@ -8,7 +8,7 @@ import re
 
 from flash_attn_rocm import _abi, _build, _runtime
 
-_READY_MADE_ARCHS = ("gfx90a", "gfx942")
+_READY_MADE_ARCHS = ("gfx908", "gfx90a", "gfx942", "gfx950", "gfx1100", "gfx1151", "gfx1201")
 _WHEEL = "@rules_rocm//kernels:wheel_"
 
 

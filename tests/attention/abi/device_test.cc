@@ -24,12 +24,12 @@ void Install(std::initializer_list<FakeDevice> devices, int current) {
 }
 
 void WrongGpusAreNamed() {
-  Install({kMi210, kMi300, {"gfx1100", 48}, {"gfx90", 48}}, 1);
+  Install({kMi210, kMi300, {"gfx1030", 48}, {"gfx90", 48}}, 1);
   EXPECT_ERROR(Call(Forward()), RFA_ERROR_WRONG_DEVICE,
                "device 1 (Fake GPU) is a gfx942, but this library was built for gfx90a: "
                "add \"gfx942\" to archs");
   Fake().current_device = 2;
-  EXPECT_ERROR(Call(KvCache()), RFA_ERROR_WRONG_DEVICE, "only for gfx90a, gfx942 and gfx950");
+  EXPECT_ERROR(Call(KvCache()), RFA_ERROR_WRONG_DEVICE, "only for the MI100 and later");
   Fake().current_device = 3;
   EXPECT_ERROR(rfa_check_device(), RFA_ERROR_WRONG_DEVICE, "is a gfx90,");
   EXPECT_EQ(Fake().work_count, 0);

@@ -17,7 +17,10 @@ import (
 	"github.com/rules-rocm/rules_rocm/tests/attention/numerics/reference"
 )
 
-var seed = flag.Uint64("seed", 0, "draws other inputs")
+var (
+	seed   = flag.Uint64("seed", 0, "draws other inputs")
+	device = flag.Int("device", 0, "the GPU to run on")
+)
 
 // kernels picks a type and a head size.
 type kernels struct {
@@ -77,7 +80,7 @@ func (all cases) run(t *testing.T, defaults kernels) {
 			c.headsK = cmp.Or(c.headsK, c.heads)
 			c.scale = cmp.Or(c.scale, float32(1/math.Sqrt(float64(c.headDim))))
 			nameHash := crc64.Checksum([]byte(t.Name()), crc64.MakeTable(crc64.ISO))
-			r := &run{testCase: c, t: t, random: rand.New(rand.NewPCG(*seed, nameHash))}
+			r := &run{testCase: c, t: t, device: hip.Device(*device), random: rand.New(rand.NewPCG(*seed, nameHash))}
 			if c.cache != nil {
 				r.checkKVCache()
 			} else {

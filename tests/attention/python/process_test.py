@@ -77,7 +77,7 @@ assert hip.hipSetDevice(0) == 0
 capture.count_launches(hip, call)
 """
     script = ROCM_TORCH + CALL + "call()\n" + ANY_DEVICE + calls
-    output = python("-c", script, RULES_ROCM_EMULATOR_ARCH="gfx90a,gfx942,gfx1100").stdout
+    output = python("-c", script, RULES_ROCM_EMULATOR_ARCH="gfx90a,gfx942,gfx1036").stdout
     built = "this flash_attn wheel was built for"
     assert re.sub(r" \(.*\)", " (NAME)", output).splitlines() == [
         "q is on cpu, but must be on a GPU",
@@ -90,8 +90,9 @@ capture.count_launches(hip, call)
             "install @rules_rocm//kernels:wheel_gfx942"
         ),
         (
-            f"{built} gfx90a, but device 2 (NAME) is a gfx1100: "
-            "these kernels exist only for gfx90a, gfx942 and gfx950, so use another GPU"
+            f"{built} gfx90a, but device 2 (NAME) is a gfx1036: "
+            "these kernels exist only for the MI100 and later, and for RDNA 3 and 4, "
+            "so use another GPU"
         ),
         "ran",
     ]

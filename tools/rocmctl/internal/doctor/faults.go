@@ -78,7 +78,7 @@ var (
 		"Build it with -O3, in debug builds too; add -g for symbols."}
 	wrongFamily = &Fault{"wrong-family", 22,
 		"Kernels that are for CDNA cards (MI200 and later), such as this Composable Kernel's, were built for another architecture, such as RDNA.",
-		"For gfx11 or gfx12, take a flash-attention from after March 2026 (its pull request 2400), or its Triton backend (FLASH_ATTENTION_TRITON_AMD_ENABLE=TRUE). " +
+		"For gfx11 or gfx12, build a rules_rocm wheel such as //kernels:wheel_gfx1100, or take a flash-attention from after March 2026 (its pull request 2400), or its Triton backend (FLASH_ATTENTION_TRITON_AMD_ENABLE=TRUE). " +
 			"Otherwise build for gfx90a, gfx942 or gfx950 only (GPU_ARCHS, PYTORCH_ROCM_ARCH)."}
 	longLinkLine = &Fault{"long-link-line", 23,
 		"Thousands of objects on one link line are more than the system takes.",

@@ -19,7 +19,7 @@ var (
 		Fix:   "Install ROCm 7 or later, and a PyTorch that was built for it."}
 )
 
-var attentionArchs = []string{"gfx90a", "gfx942", "gfx950"}
+var instinctArchs = []string{"gfx908", "gfx90a", "gfx942", "gfx950"}
 
 // checkVisibleGPUs looks for GPUs that the driver offers and that HIP cannot use.
 func (h *host) checkVisibleGPUs() {
@@ -33,7 +33,7 @@ func (h *host) checkOrder(gpus []kfd.VisibleGPU) {
 	for i, later := range gpus {
 		for _, earlier := range gpus[:i] {
 			// Nobody builds for a small GPU, such as an integrated one, that follows a larger one.
-			if earlier.RunsAs != later.RunsAs && (slices.Contains(attentionArchs, later.Arch) || later.SIMDs > earlier.SIMDs) {
+			if earlier.RunsAs != later.RunsAs && (slices.Contains(instinctArchs, later.Arch) || later.SIMDs > earlier.SIMDs) {
 				h.report.add(gpuOrder, "GPU %d, a %s, comes before a %s: %s", earlier.Index, earlier.Arch, later.Arch, h.settingFor(later.Arch, gpus))
 			}
 		}
