@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <cstring>
 
 #include "kernels/abi/calls.h"
-#include "kernels/abi/device.h"
 #include "kernels/abi/error.h"
 #include "kernels/abi/small_kernels.h"
 #include "kernels/private/ck/call.h"
@@ -20,9 +18,7 @@ int64_t DqParts(const Attention& a, const dispatch::Instance& main_kernel) {
 }
 
 // See kernels/private/ck/fp16_range.h.
-bool NeedsNorms(const Attention& a) {
-  return a.dtype == RFA_DTYPE_FP16 && strstr(Architectures(), "gfx90a") != nullptr;
-}
+bool NeedsNorms(const Attention& a) { return a.dtype == RFA_DTYPE_FP16; }
 
 NormSearch PrepareNormSearch(Plan& plan, const Attention& a, const Rows& dout) {
   // A soft cap's slope is at most 1, but a user's modifier may steepen the score gradients.

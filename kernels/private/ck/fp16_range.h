@@ -1,6 +1,7 @@
-// gfx90a's matrix instructions read a subnormal fp16 operand as zero. So small operands are scaled
-// up before they are rounded to fp16, and the fp32 sums are scaled back. fp16_range.patch calls
-// this, and every kernel batch includes it, so an edit recompiles them all.
+// gfx90a's matrix instructions read a subnormal fp16 operand as zero, and on any GPU such a value
+// has few digits. So small operands are scaled up before they are rounded to fp16, and the fp32
+// sums are scaled back. fp16_range.patch calls this, and every kernel batch includes it, so an edit
+// recompiles them all.
 
 #ifndef KERNELS_PRIVATE_CK_FP16_RANGE_H_
 #define KERNELS_PRIVATE_CK_FP16_RANGE_H_
@@ -12,10 +13,16 @@
 
 namespace rfa::fp16_range {
 
+// CK rounds score gradients before it multiplies them by dropout's factor, so they are always
+// scaled.
+template <typename Operand>
+inline constexpr bool kScalesGradients = std::is_same_v<Operand, ck_tile::half_t>;
+
+// Weights and dO.
 template <typename Operand>
 inline constexpr bool kIsScaled =
 #ifdef __gfx90a__
-    std::is_same_v<Operand, ck_tile::half_t>;
+    kScalesGradients<Operand>;
 #else
     false;
 #endif
@@ -46,10 +53,10 @@ class Backward {
   // Powers of two round nothing. Each is the largest with which no operand can overflow; for dO,
   // 2^10 already makes the least subnormal value normal.
   __device__ void Load(const ValueNorms* all, int index) {
-    if constexpr (kIsScaled<Operand>) {
+    if constexpr (kScalesGradients<Operand>) {
       const int dout_bits = __builtin_amdgcn_frexp_expf(all[index].dout);
       const int value_bits = __builtin_amdgcn_frexp_expf(all[index].values);
-      dout_scale_ = PowerOfTwo(ck_tile::clamp(15 - dout_bits, 0, 10));
+      if (kIsScaled<Operand>) dout_scale_ = PowerOfTwo(ck_tile::clamp(15 - dout_bits, 0, 10));
       gradient_scale_ = PowerOfTwo(14 - dout_bits - value_bits);
     }
   }
@@ -72,7 +79,7 @@ class Backward {
   // They come with dO's scale.
   template <typename Tile>
   __device__ Tile ScoreGradients(Tile gradients) const {
-    if constexpr (kIsScaled<Operand>) Multiply(gradients, gradient_scale_ / dout_scale_);
+    if constexpr (kScalesGradients<Operand>) Multiply(gradients, gradient_scale_ / dout_scale_);
     return gradients;
   }
 

@@ -9,9 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
-
-	"golang.org/x/mod/semver"
 
 	"github.com/rules-rocm/rules_rocm/tools/internal/sdk/lock/lockpb"
 	"github.com/rules-rocm/rules_rocm/tools/internal/sdk/store"
@@ -104,7 +103,7 @@ func (l *layout) writeCompiler() {
 		"-L" + l.root + "/lib", "-mcode-object-version=5",
 	}
 	// The HIP toolchain does the same, and says why.
-	if semver.Compare("v"+filepath.Base(filepath.Dir(headers)), "v21") >= 0 {
+	if major, _ := strconv.Atoi(filepath.Base(filepath.Dir(headers))); major >= 21 {
 		arguments = append(arguments, "-Xarch_device -Wp,-target-feature,-real-true16")
 	}
 	l.write("libexec/clang.cfg", strings.Join(arguments, "\n")+"\n")
