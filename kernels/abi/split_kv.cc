@@ -24,11 +24,7 @@ int ChooseSplits(const Attention& a, const dispatch::Instance& instance) {
 
 SplitKv PrepareSplitKv(Plan& plan, const Attention& a, int num_splits) {
   SplitKv split;
-  dispatch::Request request = RequestFor(dispatch::Family::kSplitKv, a);
-  // Pages hold whole tiles, but the true lengths need not. An instance that does not pad the keys
-  // reads the rest of the last page, where one stale NaN would spoil the output.
-  if (a.paged) request.seqlen_k = 1;
-  split.selection = plan.Select(request);
+  split.selection = plan.Select(RequestFor(dispatch::Family::kSplitKv, a));
   split.num_splits = num_splits > 0 ? num_splits : ChooseSplits(a, *split.selection.instances[0]);
   plan.set_num_splits(split.num_splits);
   split.out = ReservePartialSums(plan, "the splits' output", a, split.num_splits, a.q.head_dim);

@@ -5,7 +5,7 @@ load("@rules_cc//cc:find_cc_toolchain.bzl", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rocm_toolchain/private:clang_flags.bzl", "CLANG_ENV", "LINK_FLAGS")
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE", "find_hip_toolchain")
-load("//rules/private/attention/ck:batches.bzl", "BATCHES", "BatchesInfo", "NoKernelsInfo")
+load("//rules/private/attention/ck:batches.bzl", "BATCHES", "BatchesInfo")
 load("//rules/private/attention/ck:compile.bzl", "compile_optimised")
 load("//rules/private/attention/ck:sources.bzl", "FMHA_TOOL")
 load("//rules/private/attention/prebuilt:import.bzl", "attention_cc_info")
@@ -29,13 +29,19 @@ _PORTABLE_LINK_FLAGS = [
 def _intermediate(ctx, name):
     return ctx.actions.declare_file("_attention/{}/{}".format(ctx.label.name, name))
 
-def _bundle(ctx, batches, key, gpus, archs):
+def _compile_no_kernels(ctx, arch):
+    output = _intermediate(ctx, arch + "/no_kernels.hsaco")
+    compile_optimised(ctx, src = ctx.file._no_kernels, output = output, cuid = "no_kernels", mode = "device", archs = [arch])
+    return output
+
+def _bundle(ctx, batches, key, gpus, empty):
     """Returns one batch's code objects as the offload bundle that the HIP runtime reads.
 
-    The runtime gives a bundle to no device after one that it has no code for, so each has some for all.
+    The runtime gives a bundle to no device after one that it has no code for. So an architecture of
+    another family gets its entry of `empty`.
     """
-    bundle, empty = _intermediate(ctx, "{}/{}.hipfb".format(gpus, key)), ctx.attr._batches[NoKernelsInfo].code_objects
-    hip_bundle(ctx, {arch: batches.code_objects[key, arch] if GPUS_OF[arch] == gpus else empty[arch] for arch in archs}, bundle)
+    bundle = _intermediate(ctx, "{}/{}.hipfb".format(gpus, key))
+    hip_bundle(ctx, {arch: batches.code_objects[key, arch] if GPUS_OF[arch] == gpus else empty[arch] for arch in empty}, bundle)
     return bundle
 
 def _run_fmha(ctx, command, files, output, mnemonic):
@@ -62,7 +68,8 @@ def _link(ctx, batches, kernel_set):
     toolchain = find_hip_toolchain(ctx)
     units = [(key, gpus) for key in kernel_set.batches for gpus in gpu_families(kernel_set.archs)]
     host_objects = [batches.host_objects[unit] for unit in units]
-    bundles = [_bundle(ctx, batches, key, gpus, kernel_set.archs) for key, gpus in units]
+    empty = {arch: _compile_no_kernels(ctx, arch) for arch in kernel_set.archs}
+    bundles = [_bundle(ctx, batches, key, gpus, empty) for key, gpus in units]
     pairs = [file for pair in zip(host_objects, bundles) for file in pair]
     embedded = _run_fmha(ctx, "embed", pairs, _intermediate(ctx, "bundles.s"), "FmhaEmbed")
     linked = ctx.files._host_objects + _own_objects(ctx, kernel_set) + host_objects + [embedded, toolchain.builtins]
@@ -139,6 +146,7 @@ flash_attention_link = rule(
         "_exports": attr.label(default = "//kernels/private:exports.map", allow_single_file = True),
         "_fmha": FMHA_TOOL,
         "_host_objects": attr.label(default = "//kernels/private:host_objects"),
+        "_no_kernels": attr.label(default = "//kernels/private/ck:no_kernels.hip", allow_single_file = True),
         "_public_headers": attr.label(default = "//kernels/include"),
         "_scheduling": attr.label(default = "//rocm_toolchain:attention_scheduling"),
         "_spills": SPILLS_TOOL,

@@ -22,11 +22,6 @@ BatchesInfo = provider(
     },
 )
 
-NoKernelsInfo = provider(
-    doc = "What a bundle holds for the architectures of another family of GPUs.",
-    fields = {"code_objects": "dict from architecture to File."},
-)
-
 _StartsInfo = provider(
     doc = "What the batches of score modifiers start from.",
     fields = {"headers": "dict from (direction, architecture or \"host\") to a precompiled header, with all of its compile's arguments."},
@@ -90,12 +85,6 @@ def _compile_all(ctx, keys, header_of, copts = [], inputs = depset()):
 def _keys(ctx):
     return {key: None for key, _ in ctx.attr.sources[BatchSourcesInfo].sources}.keys()
 
-def _compile_no_kernels(ctx):
-    outputs = {arch: ctx.actions.declare_file("{}/{}/no_kernels.hsaco".format(ctx.label.name, arch)) for arch in ARCHS}
-    for arch, output in outputs.items():
-        compile_optimised(ctx, src = ctx.file.no_kernels, output = output, cuid = "no_kernels", mode = "device", archs = [arch])
-    return NoKernelsInfo(code_objects = outputs)
-
 def _patch_for_score_mod(ctx, direction, patch):
     """These patches are no part of the pin, so that they are in no other kernel's cache key or package."""
     names, patched = _SCORE_MOD_HEADERS[direction], []
@@ -138,7 +127,6 @@ def _flash_attention_batches_impl(ctx):
     return [
         _compile_all(ctx, keys, lambda key, side: precompiled.get((seed_key(key), side)) or precompiled[_direction(key), side]),
         _StartsInfo(headers = starts),
-        _compile_no_kernels(ctx),
     ]
 
 def _score_mod_batches_impl(ctx):
@@ -165,7 +153,6 @@ flash_attention_batches = rule(
         "backward_launcher": attr.label(allow_single_file = True, doc = "The header that backward batches include."),
         "forward_launcher": attr.label(allow_single_file = True, doc = "The header that all other batches include."),
         "hdrs": attr.label_list(allow_files = True, doc = "What those two include, besides CK."),
-        "no_kernels": attr.label(allow_single_file = True, doc = "An empty source."),
         "sources": attr.label(providers = [BatchSourcesInfo]),
         "_backward_patch": attr.label(default = "//third_party/composable_kernel:score_mod/backward_slope.patch", allow_single_file = True),
         "_ck_headers": CK_HEADERS,

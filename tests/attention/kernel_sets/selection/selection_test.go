@@ -24,7 +24,7 @@ func ckValues(r request) map[string]int {
 		"mask_enum_no_mask": 0, "bias_enum_no_bias": 0, "bias_enum_alibi": 1,
 		"rope_enum_none": 0, "rope_enum_interleaved": 1, "rope_enum_half_rotated": 2,
 		"is_v_rowmajor": 1, "has_lse": 1,
-		"do_fp8_static_quant": 0, "skip_min_seqlen_q": 0, "has_dbias": 0, "is_store_randval": 0, "cu_seqlen_k_ptr": 0,
+		"do_fp8_static_quant": 0, "skip_min_seqlen_q": 0, "has_dbias": 0, "is_store_randval": 0, "cu_seqlen_k_ptr": 0, "seqlen_k_ptr": 1,
 		"hdim_q": r.headDim, "hdim_v": r.headDim, "seqlen_q": r.seqlenQ, "seqlen_k": r.seqlenK,
 		"is_group_mode": bit(r.varlen), "bias_type": bit(r.alibi), "has_dropout": bit(r.dropout),
 		"has_logits_soft_cap": bit(r.softcap), "is_deterministic": bit(r.deterministic),

@@ -11,8 +11,9 @@ func (in Instance) Reachable() bool {
 	case Forward:
 		return in.LSE
 	case SplitKV:
-		// Variable-length calls use the forward family unless their keys are paged.
-		return !in.Varlen || in.Paged
+		// Variable-length calls use the forward family unless their keys are paged. A cache's true lengths
+		// are on the device, and need not fill a tile.
+		return (!in.Varlen || in.Paged) && in.PadK
 	case SplitKVCombine:
 		// It takes its padding from the split-KV instance, which never pads the head size alone.
 		return in.LSE && (in.PadQ || !in.PadHead)

@@ -28,7 +28,7 @@ func TestMainLoop(t *testing.T) {
 		"an edge's mask":  {"v_mov; v_mfma; s_cbranch_vccz 1; v_cndmask; v_exp; s_cbranch_scc1 -5; s_endpgm", "v_mfma s_cbranch_vccz v_exp s_cbranch_scc1"},
 		"some lanes only": {"v_mfma; s_cbranch_execz 1; global_load; s_cbranch_scc1 -4; s_endpgm", "v_mfma s_cbranch_execz global_load s_cbranch_scc1"},
 		"two loops":       {"v_mfma; s_cbranch_scc0 -2; v_mfma; v_mfma; s_cbranch_scc1 -3; s_endpgm", "v_mfma v_mfma s_cbranch_scc1"},
-		"an inner loop":   {"v_mfma; v_add; s_cbranch_execnz -2; s_cbranch_scc1 -4; s_endpgm", "v_mfma v_add s_cbranch_execnz s_cbranch_scc1"},
+		"an inner loop":   {"v_mfma; v_add; s_cbranch_execnz -2; s_cbranch_scc1 -4; s_endpgm", "v_add s_cbranch_execnz s_cbranch_scc1 v_mfma"},
 	} {
 		var got []string
 		for _, in := range Main(function(t, c.code)) {
