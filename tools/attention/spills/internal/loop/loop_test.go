@@ -42,6 +42,7 @@ func TestWhatTheModelCannotTakeIsRewritten(t *testing.T) {
 	for code, want := range map[string]string{
 		"s_nop 2": "s_nop 0\ns_nop 0\ns_nop 0\n",
 		"buffer_load_dwordx4 v[4:7], v9, s[8:11], 0 offen": "global_load_dwordx4 v[4:7], v9, s[0:1]\n",
+		"v_mad_u64_u32 v[4:5], s[2:3], v7, s22, v[4:5]":    "v_lshlrev_b64 v[4:5], v7, v[4:5]\n",
 		"buffer_store_dword v4, off, s[0:3], 0 offset:8":   "global_store_dword v0, v4, s[0:1]\n",
 	} {
 		assert.Equal(t, want, modelled(function(t, code).Code[0]))

@@ -1,17 +1,22 @@
 package loop
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"strings"
+	"time"
 
 	"github.com/rules-rocm/rules_rocm/tools/attention/disassembly"
 )
 
 // turns is how often the model goes round. The first turn has nothing in flight from the one before.
 const turns = 4
+
+// patience is a hundred times what a batch takes. llvm-mca can stall for ever, and must not hold up a build.
+const patience = 2 * time.Minute
 
 // Estimate is the model's cycles for one turn of a loop by one wave.
 type Estimate struct {
@@ -27,6 +32,8 @@ func modelled(in disassembly.Instruction) string {
 		return strings.Repeat("s_nop 0\n", int(in.Immediate())+1)
 	case in.Is("buffer_load", "buffer_store", "buffer_atomic"): // It aborts on these.
 		return asGlobal(in) + "\n"
+	case in.Is("v_mad_u64_u32", "v_mad_i64_i32"): // It can stall on these, which have two results.
+		return fmt.Sprintf("v_lshlrev_b64 %s, %s, %s\n", in.Words[0], in.Words[2], in.Words[0])
 	}
 	return in.Text + "\n"
 }
@@ -63,7 +70,9 @@ func Model(mca, arch string, loops [][]disassembly.Instruction) ([]Estimate, err
 			source.WriteString("v_nop\n\n; LLVM-MCA-END\n")
 		}
 	}
-	command := exec.Command(mca, "-mtriple=amdgcn-amd-amdhsa", "-mcpu="+arch, fmt.Sprint("-iterations=", turns),
+	limited, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	command := exec.CommandContext(limited, mca, "-mtriple=amdgcn-amd-amdhsa", "-mcpu="+arch, fmt.Sprint("-iterations=", turns),
 		"-all-views=false", "-summary-view", "-json")
 	command.Stdin, command.Stderr = strings.NewReader(source.String()), os.Stderr
 	output, err := command.Output()
