@@ -11,6 +11,8 @@ _ROOTS = ["libamdhip64", "libamd_comgr", "libhiprtc"]
 _GLIBC = ("ld-linux", "libc.so", "libdl.so", "libm.so", "libpthread.so", "librt.so", "libutil.so")
 
 def _runtime_repository_impl(repository_ctx):
+    # Makes Bazel wait for the compiler's repository: while that is fetched again, links into it lead nowhere.
+    repository_ctx.watch(repository_ctx.attr.readelf)
     layout = fill_component(repository_ctx)
     prefix = repository_ctx.path(layout.hip_prefix)
     runtime = newest_soname(prefix, _ROOTS[0], oldest_major = 6)
