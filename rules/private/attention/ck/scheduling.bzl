@@ -13,12 +13,15 @@ def upstream_scheduling(toolchain):
     return supported_flags(toolchain, ["-mllvm -enable-post-misched=0"])
 
 def tuned_scheduling(toolchain, key, arch):
-    """Returns the arguments with which every main loop of a batch is modelled as shorter, or else upstream's.
+    """Chooses how the compiler schedules a batch.
 
     Args:
       toolchain: The HipToolchainInfo.
       key: The batch's key.
       arch: The architecture.
+
+    Returns:
+      The arguments with which every main loop of the batch is modelled as shorter, or else upstream's.
     """
     words = key.split("_")
     if toolchain.clang_version not in _MODELLED_CLANGS or arch not in _MODELLED_ARCHS or words[0] != "fwd" or words[2] != "d128":
