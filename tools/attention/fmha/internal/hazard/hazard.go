@@ -50,9 +50,18 @@ func needsOf(in *instruction, arch string) (needs []need) {
 	result := in.operands[0]
 	switch {
 	case in.IsMatrix():
-		return []need{{matrixStates(in, arch), func(next *instruction) bool {
+		touches := func(next *instruction) bool {
 			return (isVector(next) || isVectorMemory(next) || next.Is("ds_")) && result.meets(next.operands)
-		}}}
+		}
+		states := matrixStates(in, arch)
+		if arch != "gfx908" {
+			return []need{{states, touches}}
+		}
+		// There a result can be replaced three states before it can be read.
+		return []need{
+			{states, func(next *instruction) bool { return touches(next) && !next.Is("v_accvgpr_write") }},
+			{states - 3, func(next *instruction) bool { return touches(next) && next.Is("v_accvgpr_write") }},
+		}
 	case result.file == 'm' && in.Is("s_") && !in.Is("s_cmp", "s_bitcmp"):
 		return []need{{1, func(next *instruction) bool {
 			return next.Is("global_", "scratch_", "buffer_store") && (slices.Contains(next.Words, "lds") || strings.Contains(next.Mnemonic, "_lds_"))

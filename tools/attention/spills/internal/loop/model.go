@@ -40,7 +40,7 @@ func modelled(in disassembly.Instruction) string {
 
 func asGlobal(in disassembly.Instruction) string {
 	if in.Words[len(in.Words)-1] == "lds" {
-		return "global_load_dword a255, v[0:1], off"
+		return "global_store_dword v[0:1], v0, off" // It counts like the load, and writes no register either.
 	}
 	operation := strings.TrimPrefix(in.Mnemonic, "buffer_")
 	data, offset := in.Words[0], in.Words[1]
