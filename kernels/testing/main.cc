@@ -94,9 +94,6 @@ int CountFailures(const Subject& subject, const std::vector<rfa_score_param>& pa
 
 int main(int argc, char** argv) try {
   using namespace rfa::testing;
-  // The emulator starts before the library registers its code, so it cannot choose by itself.
-  setenv("RULES_ROCM_EMULATOR_ARCH",
-         std::strstr(rfa_architectures(), "gfx90a") ? "gfx90a" : "gfx942", 0);
   std::puts("Each figure is the largest error, as a share of its limit.");
   const int failures = CountFailures(TheSubject(), ReadParams(argc, argv));
   std::printf("%d cases failed\n", failures);
