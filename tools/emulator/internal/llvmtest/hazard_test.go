@@ -142,6 +142,17 @@ func TestWaitStates(t *testing.T) {
 	}
 }
 
+func TestWaitStatesAfterAWriteToAnAccumulatorOfGFX908(t *testing.T) {
+	for operands, waits := range map[string]int{"v2, v2, a[0:3]": 1, "a0, v2, 0": 3} {
+		with := func(waits int) []*report.Finding {
+			source := "v_accvgpr_write_b32 a0, 0\n" + strings.Repeat("s_nop 0\n", waits) + "v_mfma_f32_4x4x1f32 a[4:7], " + operands
+			return kernel{processor: "gfx908", source: source}.findings(t, report.Hazard)
+		}
+		assert.Empty(t, with(waits), operands)
+		assert.Len(t, with(waits-1), 1, operands)
+	}
+}
+
 // assembleEach starts the assembler only once.
 func assembleEach(t *testing.T, processor string, sources []string) [][]byte {
 	const separator = "s_wakeup"

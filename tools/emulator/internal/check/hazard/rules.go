@@ -65,7 +65,7 @@ var rules = []rule{
 	{on: sharesRegisters, first: writesDot, second: side{valu | memory, sources, "reads"}, waits: 3, exactly: afterDot},
 	{on: sharesRegisters, first: writesDot, second: side{valu | memory, vectorResults, "overwrites"}, waits: 3, exactly: afterDot},
 
-	{first: writesVector, second: side{mfma, sources, "reads"}, waits: 2, exactly: beforeMatrix},
+	{first: writesVector, second: side{mfma, sources, "reads"}, waits: 3, exactly: beforeMatrix},
 	{first: writesExec, second: side{mfma, always(exec), "runs under"}, waits: 4},
 	{first: writesMatrix, second: side{mfma, addend, "adds to"}, waits: longestWait, exactly: untilAddend},
 	{first: writesMatrix, second: side{mfma, factors, "reads"}, waits: longestWait, exactly: untilResult},
@@ -90,7 +90,15 @@ func afterTrans(_, second instruction) int { return unless(second.is(trans), 1) 
 func afterDot(first, second instruction) int { return unless(first.Name == second.Name, 3) }
 
 // beforeMatrix follows LLVM, which puts nothing between a dot product and an MFMA.
-func beforeMatrix(first, _ instruction) int { return unless(first.is(dot), 2) }
+func beforeMatrix(first, second instruction) int {
+	if !first.GPU.SeparateAccumulators || first.Name != "v_accvgpr_write_b32" {
+		return unless(first.is(dot), 2)
+	}
+	if !vectorSpan(&first.Dst).meet(factors(second)).isEmpty() {
+		return 3
+	}
+	return 1
+}
 
 // untilResult is the time until an MFMA's result is in its registers.
 func untilResult(first, second instruction) int {
