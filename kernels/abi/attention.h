@@ -59,6 +59,9 @@ struct Attention {
 
   int64_t lse_elements() const { return q.batch * q.heads * q.length; }
   int64_t lse_batch_stride() const { return q.batch > 1 ? q.heads * q.length : 0; }
+  Rows PerQuery(void* data) const {
+    return {data, q.batch, q.length, q.heads, 1, lse_batch_stride(), 1, q.length};
+  }
   int64_t page_size() const { return paged ? k.length : 0; }
   UsedRows used_queries() const { return {packed.queries.checked, batch, longest_q}; }
   UsedRows used_keys() const { return {packed.keys.checked, batch, longest_k}; }

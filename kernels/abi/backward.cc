@@ -10,13 +10,6 @@ namespace {
 
 bool IsGrouped(const Attention& a) { return a.q.heads != a.k.heads; }
 
-// A deterministic kernel gives each tile of keys its own part of dQ; the others add atomically.
-int64_t DqParts(const Attention& a, const dispatch::Instance& main_kernel) {
-  if (!main_kernel.variant.deterministic) return 1;
-  // For a sequence with no keys, the kernel that adds the parts loses its bounds and reads two.
-  return std::max<int64_t>(CeilDiv(a.longest_k, main_kernel.tile_k), a.varlen ? 2 : 1);
-}
-
 // See kernels/private/ck/fp16_range.h.
 bool NeedsNorms(const Attention& a) { return a.dtype == RFA_DTYPE_FP16; }
 
@@ -36,15 +29,20 @@ void PrepareKernels(Plan& plan, bool deterministic, BackwardCall& call) {
   Attention& a = call.attention;
   CheckShortAlibi(a.scores, a.longest_q, a.longest_k);
   dispatch::Request request = RequestFor(dispatch::Family::kBackward, a);
-  request.variant.deterministic = deterministic;
+  request.deterministic = deterministic;
   // The unmasked instance counts on the rows after the last being out of range, and so zero.
   request.variant.mask |= std::min(a.q.row_stride, call.dout.row_stride) < a.q.head_dim;
-  call.selection = plan.Select(request);
+  call.instance = plan.Select(request);
   if (a.varlen) PreparePackedCheck(plan, {call.dq, call.softmax_d, {call.dk, call.dv}}, a);
   if (NeedsNorms(a)) call.norm_search = PrepareNormSearch(plan, a, call.dout);
 
-  call.dq_sums = ReservePartialSums(plan, deterministic ? "the deterministic sum of dq" : "dq", a,
-                                    DqParts(a, *call.selection.instances[1]), a.q.head_dim);
+  if (deterministic) {  // Each tile of keys gets its own part.
+    call.dq_sums = ReservePartialSums(plan, "the deterministic sum of dq", a,
+                                      CeilDiv(a.longest_k, call.instance->tile_k), a.q.head_dim);
+  } else {
+    call.dq_sums = ReservePartialSums(plan, "dq", a, 1, a.q.head_dim);
+    call.dq_sums.part_stride = 0;  // All tiles add to the one part.
+  }
   call.dk_per_query_head = call.dk;
   call.dv_per_query_head = call.dv;
   if (IsGrouped(a)) {
@@ -88,7 +86,7 @@ BackwardCall Prepare(const rfa_backward_args& args, Plan& plan) {
 void Run(const BackwardCall& call, void* stream) {
   const Attention& a = call.attention;
   if (a.batch == 0) return;
-  if (call.selection.instance_count == 0) {
+  if (call.instance == nullptr) {
     // With no queries or no keys, the output depends on nothing.
     for (const Rows& gradient : {call.dq, call.dk, call.dv}) ZeroRows(gradient, stream);
     FillWords(call.softmax_d, 0, a.lse_elements(), stream);
@@ -96,8 +94,11 @@ void Run(const BackwardCall& call, void* stream) {
   }
   if (a.varlen) CheckSequences(a.packed, stream);
   if (NeedsNorms(a)) FindNorms(call.norm_search, stream);
-  FillWords(call.dq_sums.data, 0, call.dq_sums.elements, stream);
+  FillWords(call.dq_sums.data, 0, call.dq_sums.parts * call.dq_sums.elements(), stream);
+  DotRows(a.dtype, {a.out, call.dout, a.PerQuery(call.softmax_d), a.used_queries(), 1 - a.dropout},
+          stream);
   LaunchBackward(call, stream);
+  SumParts(a.dtype, {call.dq_sums, call.dq, a.used_queries()}, stream);
   if (IsGrouped(a)) {
     SumHeadGroups(a.dtype, call.dk_per_query_head, call.dk, a.used_keys(), stream);
     SumHeadGroups(a.dtype, call.dv_per_query_head, call.dv, a.used_keys(), stream);

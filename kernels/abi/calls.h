@@ -17,15 +17,15 @@ namespace rfa {
 
 struct ForwardCall {
   Attention attention;
-  dispatch::Selection selection;  // Unless paged.
-  SplitKv split;                  // If paged.
+  const dispatch::Instance* instance = nullptr;  // Unless paged.
+  SplitKv split;                                 // If paged.
   void* dropout_bytes = nullptr;
   int64_t dropout_bytes_per_row = 0;
 };
 
 struct BackwardCall {
   Attention attention;
-  dispatch::Selection selection;
+  const dispatch::Instance* instance = nullptr;
   Rows dout, dq, dk, dv;
   // CK writes dK and dV for each query head. Without GQA these are dk and dv themselves.
   Rows dk_per_query_head, dv_per_query_head;
@@ -36,7 +36,7 @@ struct BackwardCall {
 
 // Writes new keys and values into a cache, and rotates them and the queries.
 struct Append {
-  dispatch::Selection selection;
+  const dispatch::Instance* instance = nullptr;
   Rows q;  // Rotated in place.
   Rows k_new, v_new;
   const void* rotary_cos = nullptr;

@@ -51,7 +51,7 @@ ForwardCall Prepare(const rfa_forward_args& args, Plan& plan) {
   } else if (a.longest_k > 0) {
     CheckShortAlibi(a.scores, a.longest_q, a.longest_k);
     FoldGroupsIntoRows(a);
-    call.selection = plan.Select(RequestFor(dispatch::Family::kForward, a));
+    call.instance = plan.Select(RequestFor(dispatch::Family::kForward, a));
   }
   return call;
 }
@@ -61,7 +61,7 @@ void Run(const ForwardCall& call, void* stream) {
   if (!a.has_queries()) return;
   if (a.varlen) CheckSequences(a.packed, stream);
   if (a.paged) {
-    LaunchSplitKv(a, call.split, stream);
+    RunSplitKv(a, call.split, stream);
   } else if (a.longest_k > 0) {
     LaunchForward(call, stream);
   } else {

@@ -69,28 +69,28 @@ void PrepareAppend(Plan& plan, bool interleaved, Attention& a, Append& append) {
   }
   request.seqlen_q = append.rotary_dim > 0 ? a.q.length : 0;
   if (request.seqlen_q == 0 && append.k_new.length == 0) return;
-  append.selection = plan.Select(request);
+  append.instance = plan.Select(request);
   if (append.rotary_dim == 0) return;
   // CK rotates the queries in place, so it gets a copy. It reads whole rows of its tiles, which
   // must not reach into a row that another wave is writing.
-  const int tile_width = append.selection.instances[0]->head_dim;
+  const int tile_width = append.instance->head_dim;
   append.q = a.q = plan.ReserveRows("the rotated q", a.q, a.longest_q, tile_width);
 }
 
 bool HasWork(const KvCacheCall& call) {
-  return call.attention.has_queries() || call.append.selection.instance_count > 0;
+  return call.attention.has_queries() || call.append.instance != nullptr;
 }
 
 // The most keys that a sequence may hold before the call.
 int64_t LongestBeforeAppend(const Attention& a, const Append& append) {
   int64_t longest = a.longest_k - append.k_new.length;
-  if (append.selection.instance_count == 0) return longest;
+  if (append.instance == nullptr) return longest;
   if (append.rotary_dim > 0) {
     const int64_t positions_used = append.queries_advance ? a.q.length : 1;
     longest = std::min(longest, append.rotary_positions - positions_used);
   }
   // The append kernel's tiles start at any row, so they reach further than CheckAddressable's.
-  const int64_t tile = append.selection.instances[0]->tile_k;
+  const int64_t tile = append.instance->tile_k;
   const int64_t reach = std::min(AddressableRows(a.k), AddressableRows(a.v)) - tile + 1;
   return a.k.length <= reach ? longest : std::min(longest, reach - append.k_new.length);
 }
@@ -119,9 +119,9 @@ KvCacheCall Prepare(const rfa_kvcache_args& args, Plan& plan) {
   const TensorChecker checker = plan.checker();
   const bool appends = Given(args.k_new) || Given(args.v_new);
   const bool rotates = Given(args.rotary_cos) || Given(args.rotary_sin);
-  RFA_REQUIRE(args.num_splits >= 0 && args.num_splits <= dispatch::kMaxSplits,
+  RFA_REQUIRE(args.num_splits >= 0 && args.num_splits <= kMaxSplits,
               "num_splits is %d, but must be 1 to %d, or 0 to have it chosen", args.num_splits,
-              dispatch::kMaxSplits);
+              kMaxSplits);
   RFA_REQUIRE(args.rotary_interleaved == 0 || (args.rotary_interleaved == 1 && rotates),
               "rotary_interleaved is %d, but must be 0, or 1 together with rotary_cos",
               args.rotary_interleaved);
@@ -156,12 +156,12 @@ void Run(const KvCacheCall& call, void* stream) {
   const Append& append = call.append;
   if (!HasWork(call)) return;
   CheckSequences(call.check, stream);
-  if (append.selection.instance_count > 0) {
+  if (append.instance != nullptr) {
     if (append.rotary_dim > 0) CopyRows(a.dtype, call.callers_q, append.q, stream);
     LaunchAppend(call, stream);
   }
   if (!a.has_queries()) return;
-  LaunchSplitKv(a, call.split, stream);
+  RunSplitKv(a, call.split, stream);
   FinishSequences(call.check, stream);
 }
 

@@ -1,4 +1,4 @@
-// fp32 results that several workgroups compute in parts and a later kernel adds up.
+// Lays out PartialSums in the workspace.
 
 #ifndef KERNELS_ABI_PARTIAL_SUMS_H_
 #define KERNELS_ABI_PARTIAL_SUMS_H_
@@ -10,31 +10,18 @@
 
 namespace rfa {
 
-// Contiguous [q.batch, q.heads, parts, q.length, width]. Strides count elements.
-struct PartialSums {
-  void* data = nullptr;
-  int64_t elements = 0;
-  int64_t batch_stride = 0;
-  int64_t head_stride = 0;
-  int64_t part_stride = 0;
-  int64_t row_stride = 0;
-};
-
-// The parts of one head lie together, since the kernel that adds them addresses them as one buffer.
+// They are contiguous [q.batch, q.heads, parts, q.length, width].
 inline PartialSums ReservePartialSums(Plan& plan, const char* name, const Attention& a,
                                       int64_t parts, int64_t width) {
-  PartialSums sums;
+  PartialSums sums{{nullptr, a.q.batch, a.q.length, a.q.heads, width}, static_cast<int32_t>(parts)};
   sums.row_stride = width;
   sums.part_stride = a.q.length * width;
   sums.head_stride = parts * sums.part_stride;
-  CheckSpanFits(name,
-                ((parts - 1) * sums.part_stride + RoundUp(a.longest_q, kLargestTile) * width) *
-                    sizeof(float));
+  CheckSpanFits(name, RoundUp(a.longest_q, kLargestTile) * width * sizeof(float));
   CheckStrideFits(name, sums.head_stride);
   sums.batch_stride = a.q.batch > 1 ? a.q.heads * sums.head_stride : 0;
   CheckStrideFits(name, sums.batch_stride);
-  sums.elements = a.q.batch * a.q.heads * sums.head_stride;
-  sums.data = plan.Reserve(sums.elements * sizeof(float));
+  sums.data = plan.Reserve(parts * sums.elements() * sizeof(float));
   return sums;
 }
 

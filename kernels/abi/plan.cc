@@ -29,16 +29,14 @@ constexpr int kPartAlignment = 256;
 
 }  // namespace
 
-dispatch::Selection Plan::Select(const dispatch::Request& request) {
+const dispatch::Instance* Plan::Select(const dispatch::Request& request) {
   const dispatch::Library& library = dispatch::ThisLibrary();
   const dispatch::Selection selection = dispatch::Select(library, request);
   if (selection.unsupported != nullptr) Fail(RFA_ERROR_UNSUPPORTED, "%s", selection.unsupported);
-  if (selection.instance_count == 0) FailMissing(request, selection);
-  for (int i = 0; i < selection.instance_count; ++i) {
-    summary_.instances[summary_.num_instances++] =
-        static_cast<int32_t>(selection.instances[i] - library.instances.begin());
-  }
-  return selection;
+  if (selection.instance == nullptr) FailMissing(request, selection);
+  summary_.instances[summary_.num_instances++] =
+      static_cast<int32_t>(selection.instance - library.instances.begin());
+  return selection.instance;
 }
 
 void* Plan::Reserve(int64_t bytes) {
@@ -74,11 +72,8 @@ void Plan::CheckWorkspace() const {
   }
 }
 
-void Launch(const dispatch::Selection& selection, const void* ck_args, void* stream) {
-  for (int i = 0; i < selection.instance_count; ++i) {
-    const dispatch::Instance& instance = *selection.instances[i];
-    CheckHip(instance.launch(ck_args, stream), "launch", instance.name);
-  }
+void Launch(const dispatch::Instance& instance, const void* ck_args, void* stream) {
+  CheckHip(instance.launch(ck_args, stream), "launch", instance.name);
 }
 
 }  // namespace rfa

@@ -22,8 +22,8 @@ class Plan {
   TensorChecker checker() const { return TensorChecker(launch_ != nullptr); }
   void* stream() const { return launch_->stream; }
 
-  // Picks the request's instances, or fails with the attributes to add.
-  dispatch::Selection Select(const dispatch::Request& request);
+  // Picks the request's instance, or fails with the attributes to add.
+  const dispatch::Instance* Select(const dispatch::Request& request);
 
   // Sets aside part of the workspace. The address is good only after CheckWorkspace.
   void* Reserve(int64_t bytes);
@@ -46,8 +46,8 @@ class Plan {
   rfa_plan summary_{sizeof(rfa_plan), 0, 1, 0, {}};
 };
 
-// Queues the selected instances; `ck_args` points to their CK struct.
-void Launch(const dispatch::Selection& selection, const void* ck_args, void* stream);
+// Queues an instance; `ck_args` points to its CK struct.
+void Launch(const dispatch::Instance& instance, const void* ck_args, void* stream);
 
 }  // namespace rfa
 

@@ -22,6 +22,13 @@ struct Rows {
   int64_t elements() const { return batch * length * heads * head_dim; }
 };
 
+// fp32 results that several workgroups compute in parts and a later kernel adds up. The Rows are
+// the first part.
+struct PartialSums : Rows {
+  int32_t parts = 0;
+  int64_t part_stride = 0;
+};
+
 struct Range {
   int32_t begin = 0;
   int32_t end = 0;

@@ -1,4 +1,4 @@
-// The steps around CK's kernels that upstream leaves to PyTorch. Each accepts an empty tensor.
+// The steps around CK's kernels. CK has some of them too, but compiles those for each head size.
 
 #ifndef KERNELS_ABI_SMALL_KERNELS_H_
 #define KERNELS_ABI_SMALL_KERNELS_H_
@@ -7,6 +7,8 @@
 
 #include "kernels/abi/head_sum.h"
 #include "kernels/abi/norm_search.h"
+#include "kernels/abi/part_sums.h"
+#include "kernels/abi/row_dots.h"
 #include "kernels/abi/rows.h"
 #include "kernels/abi/sequences.h"
 #include "kernels/include/rocm_flash_attention.h"
@@ -32,6 +34,9 @@ void CheckSequences(const CacheCheck& check, void* stream);
 void FinishSequences(const CacheCheck& check, void* stream);
 
 void FindNorms(const NormSearch& search, void* stream);
+void DotRows(rfa_dtype dtype, const RowDots& task, void* stream);
+void SumParts(rfa_dtype dtype, const PartSum& sum, void* stream);
+void MergeSplits(rfa_dtype dtype, const SplitMerge& merge, void* stream);
 
 }  // namespace rfa
 

@@ -18,6 +18,23 @@ __global__ __launch_bounds__(kThreads) void SumHeadGroupsKernel(HeadSum sum) {
   SumVector<Element>(sum, blockIdx.z, blockIdx.y, ThreadIndex());
 }
 
+template <typename Element>
+__global__ __launch_bounds__(kThreads) void DotRowsKernel(RowDots task) {
+  DotRow<Element>(task, blockIdx.z, blockIdx.y, ThreadIndex());
+}
+
+template <typename Element>
+__global__ __launch_bounds__(kThreads) void SumPartsKernel(PartSum sum) {
+  const Place at = Place::Of(sum.to, sum.used, blockIdx.z, blockIdx.y, ThreadIndex());
+  if (at.IsIn(sum.to)) SumPartsAt<Element>(sum, at);
+}
+
+template <typename Element>
+__global__ __launch_bounds__(kThreads) void MergeSplitsKernel(SplitMerge merge) {
+  const Place at = Place::Of(merge.out.to, merge.out.used, blockIdx.z, blockIdx.y, ThreadIndex());
+  if (at.IsIn(merge.out.to)) MergeSplitsAt<Element>(merge, at);
+}
+
 __global__ __launch_bounds__(kThreads) void CheckPackedKernel(PackedCheck check) {
   CheckPackedSequence(check);
 }
@@ -44,15 +61,42 @@ void LaunchKernel(const char* name, void (*kernel)(Argument), dim3 grid, Argumen
            "launch", name);
 }
 
+dim3 GridFor(const Rows& rows, UsedRows used, int64_t threads_per_row) {
+  return dim3(CeilDiv(used.longest * threads_per_row, kThreads), rows.heads, used.batch);
+}
+
+dim3 GridOfVectors(const Rows& rows, UsedRows used) {
+  return GridFor(rows, used, rows.head_dim / kVectorElements);
+}
+
 }  // namespace
 
 void SumHeadGroups(rfa_dtype dtype, const Rows& from, const Rows& to, UsedRows used, void* stream) {
   if (to.elements() == 0) return;
-  const dim3 grid(CeilDiv(used.longest * to.head_dim / kVectorElements, kThreads), to.heads,
-                  used.batch);
   LaunchKernel("the kernel that sums heads",
                dtype == RFA_DTYPE_FP16 ? SumHeadGroupsKernel<_Float16> : SumHeadGroupsKernel<Bf16>,
-               grid, HeadSum{from, to, used, static_cast<int>(from.heads / to.heads)}, stream);
+               GridOfVectors(to, used),
+               HeadSum{from, to, used, static_cast<int>(from.heads / to.heads)}, stream);
+}
+
+void DotRows(rfa_dtype dtype, const RowDots& task, void* stream) {
+  if (task.out.elements() == 0) return;
+  LaunchKernel("the kernel that multiplies out by dout",
+               dtype == RFA_DTYPE_FP16 ? DotRowsKernel<_Float16> : DotRowsKernel<Bf16>,
+               GridFor(task.out, task.used, RowDots::kLanesPerRow), task, stream);
+}
+
+void SumParts(rfa_dtype dtype, const PartSum& sum, void* stream) {
+  if (sum.to.elements() == 0) return;
+  LaunchKernel("the kernel that sums dq",
+               dtype == RFA_DTYPE_FP16 ? SumPartsKernel<_Float16> : SumPartsKernel<Bf16>,
+               GridOfVectors(sum.to, sum.used), sum, stream);
+}
+
+void MergeSplits(rfa_dtype dtype, const SplitMerge& merge, void* stream) {
+  LaunchKernel("the kernel that merges splits",
+               dtype == RFA_DTYPE_FP16 ? MergeSplitsKernel<_Float16> : MergeSplitsKernel<Bf16>,
+               GridOfVectors(merge.out.to, merge.out.used), merge, stream);
 }
 
 void FillWords(void* words, uint32_t value, int64_t count, void* stream) {

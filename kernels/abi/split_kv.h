@@ -10,8 +10,10 @@
 
 namespace rfa {
 
+inline constexpr int kMaxSplits = 128;
+
 struct SplitKv {
-  dispatch::Selection selection;
+  const dispatch::Instance* instance = nullptr;
   int num_splits = 0;
   PartialSums out;
   PartialSums lse;
@@ -19,6 +21,8 @@ struct SplitKv {
 
 // `num_splits` is 0 to have it chosen.
 SplitKv PrepareSplitKv(Plan& plan, const Attention& attention, int num_splits);
+
+void RunSplitKv(const Attention& attention, const SplitKv& split, void* stream);
 
 }  // namespace rfa
 

@@ -60,7 +60,7 @@ func (s *session) compareSample(ctx context.Context, choice sampleChoice) error 
 	}
 	// Upstream has no kernel with a score modifier.
 	maps.DeleteFunc(p.Batches, func(key string, _ *plan.Batch) bool {
-		return strings.Contains(key, "_scoremod") || strings.HasSuffix(key, "_helpers")
+		return strings.Contains(key, "_scoremod")
 	})
 	if len(p.Batches) == 0 {
 		return fmt.Errorf("%s has a score_mod, so upstream has none of its kernels; measure it with `cost`", p.Label)

@@ -36,7 +36,7 @@ void LaunchForward(const ForwardCall& call, void* stream) {
   args.stride_randval = call.dropout_bytes_per_row;
   args.nhead_stride_randval = a.q.length * call.dropout_bytes_per_row;
   args.batch_stride_randval = a.lse_batch_stride() * call.dropout_bytes_per_row;
-  Launch(call.selection, &args, stream);
+  Launch(*call.instance, &args, stream);
 }
 
 void LaunchSplitKv(const Attention& a, const SplitKv& split, void* stream) {
@@ -49,7 +49,7 @@ void LaunchSplitKv(const Attention& a, const SplitKv& split, void* stream) {
   args.batch_stride_lse_acc = split.lse.batch_stride;
   args.nhead_stride_lse_acc = split.lse.head_stride;
   args.split_stride_lse_acc = split.lse.part_stride;
-  Launch(split.selection, &args, stream);
+  Launch(*split.instance, &args, stream);
 }
 
 void LaunchAppend(const KvCacheCall& call, void* stream) {
@@ -65,7 +65,7 @@ void LaunchAppend(const KvCacheCall& call, void* stream) {
   args.rotary_sin_ptr = append.rotary_sin;
   args.rotary_dim = append.rotary_dim;
   args.has_mask = append.queries_advance;
-  Launch(append.selection, &args, stream);
+  Launch(*append.instance, &args, stream);
 }
 
 }  // namespace rfa

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
-#include <initializer_list>
 #include <tuple>
 #include <utility>
 
@@ -19,37 +18,33 @@ int HeadTile(int head_dim) {
 }
 
 auto FieldsButMask(const Variant& v) {
-  return std::tie(v.varlen, v.alibi, v.dropout, v.softcap, v.deterministic, v.paged, v.rotary,
-                  v.score_mod);
+  return std::tie(v.varlen, v.alibi, v.dropout, v.softcap, v.paged, v.rotary, v.score_mod);
 }
 
 // The part of a call's variant that a family's kernels are specialised for.
-Variant VariantFor(Family family, const Variant& call) {
-  Variant variant;
+Variant VariantFor(Family family, Variant call) {
   if (family == Family::kAppendKv) {
+    Variant variant;
     variant.paged = call.paged;
     variant.rotary = call.rotary;
     return variant;
   }
-  const bool backward = family == Family::kBackward;
-  if (backward || family == Family::kForward || family == Family::kSplitKv) {
-    variant = call;
-    variant.rotary = Rotary::kNone;
-    // The unmasked instance writes NaN for a sequence with no queries. The masked one serves an
-    // unbounded window too.
-    variant.mask |= backward && call.varlen;
-    variant.softcap &= !call.score_mod;
-  }
-  variant.varlen = call.varlen;
-  variant.deterministic = call.deterministic && (backward || family == Family::kBackwardConvert);
-  return variant;
+  call.rotary = Rotary::kNone;
+  // The unmasked instance writes NaN for a sequence with no queries. The masked one serves an
+  // unbounded window too.
+  call.mask |= family == Family::kBackward && call.varlen;
+  call.softcap &= !call.score_mod;
+  return call;
 }
 
-// `first` is the instance that the call launches first, if that is already chosen.
-bool PadsEnough(const Instance& instance, const Request& request, const Instance* first) {
+bool Declares(const Library& library, const char* feature) {
+  return std::any_of(library.features.begin(), library.features.end(),
+                     [&](const char* held) { return std::strcmp(held, feature) == 0; });
+}
+
+bool PadsEnough(const Instance& instance, const Request& request) {
   const Padding& pads = instance.padding;
   if (request.head_dim != instance.head_dim && !pads.head_dim) return false;
-  if (instance.family == Family::kSplitKvCombine) return pads.seqlen_q == first->padding.seqlen_q;
   const auto fits = [&](int64_t length, int tile) {
     return !request.variant.varlen && length % tile == 0;
   };
@@ -60,16 +55,15 @@ bool PadsEnough(const Instance& instance, const Request& request, const Instance
 }
 
 // A masked instance also serves a call with no mask, as an unbounded window.
-const Instance* Find(const Library& library, Family family, const Request& request,
-                     const Instance* first) {
+const Instance* Find(const Library& library, const Request& request, const Variant& variant) {
+  if (request.deterministic && !Declares(library, "deterministic")) return nullptr;
   const int head_tile = HeadTile(request.head_dim);
-  const Variant variant = VariantFor(family, request.variant);
   const Instance* masked = nullptr;
   for (const Instance& instance : library.instances) {
-    if (instance.family != family || instance.gpus != request.gpus ||
+    if (instance.family != request.family || instance.gpus != request.gpus ||
         instance.dtype != request.dtype || instance.head_dim != head_tile ||
         FieldsButMask(instance.variant) != FieldsButMask(variant) ||
-        !PadsEnough(instance, request, first)) {
+        !PadsEnough(instance, request)) {
       continue;
     }
     if (instance.variant.mask == variant.mask) return &instance;
@@ -122,11 +116,10 @@ Selection ListMissing(const Library& library, const Request& request, const Vari
       {"alibi", variant.alibi},
       {"dropout", variant.dropout},
       {"softcap", request.family != Family::kAppendKv && request.variant.softcap},
-      {"deterministic", variant.deterministic},
+      {"deterministic", request.deterministic},
   };
   for (const auto& need : needs) {
-    const auto matches = [&](const char* held) { return std::strcmp(held, need.first) == 0; };
-    if (need.second && std::none_of(library.features.begin(), library.features.end(), matches)) {
+    if (need.second && !Declares(library, need.first)) {
       AddMissing(selection, "features", "\"%s\"", need.first);
     }
   }
@@ -136,39 +129,17 @@ Selection ListMissing(const Library& library, const Request& request, const Vari
   return selection;
 }
 
-Selection SelectAll(const Library& library, Request request,
-                    std::initializer_list<Family> families) {
+}  // namespace
+
+Selection Select(const Library& library, Request request) {
   request.variant.score_mod =
       library.has_score_mod || (request.family == Family::kBackward && request.variant.softcap);
   const Variant variant = VariantFor(request.family, request.variant);
   Selection selection;
   selection.unsupported = WhyUnsupported(library, request, variant);
   if (selection.unsupported != nullptr) return selection;
-  for (const Family family : families) {
-    const Instance* instance = Find(library, family, request, selection.instances[0]);
-    if (instance == nullptr) return ListMissing(library, request, variant);
-    selection.instances[selection.instance_count++] = instance;
-  }
-  return selection;
-}
-
-}  // namespace
-
-Selection Select(const Library& library, const Request& request) {
-  switch (request.family) {
-    case Family::kForward:
-    case Family::kAppendKv:
-      return SelectAll(library, request, {request.family});
-    case Family::kSplitKv:
-      return SelectAll(library, request, {Family::kSplitKv, Family::kSplitKvCombine});
-    case Family::kBackward:
-      return SelectAll(library, request,
-                       {Family::kBackwardDot, Family::kBackward, Family::kBackwardConvert});
-    default:
-      Selection selection;
-      selection.unsupported = "a helper kernel cannot be selected alone";
-      return selection;
-  }
+  selection.instance = Find(library, request, variant);
+  return selection.instance == nullptr ? ListMissing(library, request, variant) : selection;
 }
 
 Gpus GpusOf(const char* arch) {
@@ -177,9 +148,7 @@ Gpus GpusOf(const char* arch) {
 
 const char* FamilyName(Family family) {
   // In the order of the enumeration.
-  static constexpr const char* kNames[] = {"fwd",           "fwd_splitkv",  "fwd_splitkv_combine",
-                                           "fwd_appendkv",  "bwd_dot_do_o", "bwd",
-                                           "bwd_convert_dq"};
+  static constexpr const char* kNames[] = {"fwd", "fwd_splitkv", "fwd_appendkv", "bwd"};
   return kNames[static_cast<int>(family)];
 }
 

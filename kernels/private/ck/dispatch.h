@@ -13,13 +13,10 @@ namespace rfa::dispatch {
 
 // A family of CK kernels, with the CK struct that its instances are launched with.
 enum class Family : uint8_t {
-  kForward,          // fmha_fwd_args
-  kSplitKv,          // fmha_fwd_splitkv_args
-  kSplitKvCombine,   // fmha_fwd_splitkv_args
-  kAppendKv,         // fmha_fwd_appendkv_args
-  kBackwardDot,      // fmha_bwd_args
-  kBackward,         // fmha_bwd_args
-  kBackwardConvert,  // fmha_bwd_args
+  kForward,   // fmha_fwd_args
+  kSplitKv,   // fmha_fwd_splitkv_args
+  kAppendKv,  // fmha_fwd_appendkv_args
+  kBackward,  // fmha_bwd_args
 };
 
 // CK has one set of instances for Instinct GPUs, and another for Radeon ones.
@@ -36,7 +33,6 @@ struct Variant {
   bool alibi = false;
   bool dropout = false;
   bool softcap = false;
-  bool deterministic = false;
   bool paged = false;
   Rotary rotary = Rotary::kNone;
   // The library's own score modifier; in a library without one, the backward pass of a soft cap.
@@ -63,12 +59,9 @@ struct Instance {
   Padding padding;
 
   // Enqueues the kernel on `stream`, a hipStream_t, and returns a hipError_t. `args` points to the
-  // family's CK struct. Forward and combine instances always write the log-sum-exp, so `lse_ptr`
-  // must be set. A combine instance takes at most kMaxSplits splits.
+  // family's CK struct. Forward instances always write the log-sum-exp, so `lse_ptr` must be set.
   int (*launch)(const void* args, void* stream);
 };
-
-inline constexpr int kMaxSplits = 128;
 
 template <typename T>
 struct List {
@@ -98,17 +91,15 @@ const Library& ThisLibrary();
 
 // One call, with the sizes that CK's struct will hold.
 struct Request {
-  // kForward, kAppendKv, kSplitKv (which brings a combine instance) or kBackward (which brings a
-  // dot and a convert instance).
   Family family = Family::kForward;
   Gpus gpus = Gpus::kCdna;
   DType dtype = DType::kFp16;
   int head_dim = 0;
   int64_t seqlen_q = 0;  // Neither length matters with `variant.varlen`.
   int64_t seqlen_k = 0;
-  // kAppendKv looks only at `paged` and `rotary`; `rotary` matters to no other family, and
-  // `deterministic` only to kBackward.
+  // kAppendKv looks only at `paged` and `rotary`; `rotary` matters to no other family.
   Variant variant;
+  bool deterministic = false;  // Every backward instance can be, if the library declares it.
 };
 
 // A value to add to an attribute of flash_attention_library.
@@ -117,18 +108,17 @@ struct Missing {
   char value[24];         // As a BUILD file spells it: `"bf16"` with its quotes, or `96`.
 };
 
-// Exactly one of `instance_count`, `missing_count` and `unsupported` is set.
+// Exactly one of `instance`, `missing_count` and `unsupported` is set.
 struct Selection {
-  const Instance* instances[3] = {};  // In launch order; all take the same CK struct.
-  int instance_count = 0;
+  const Instance* instance = nullptr;
   Missing missing[9] = {};
   int missing_count = 0;
   const char* unsupported = nullptr;  // Why no library at all can serve the request.
 };
 
-// Picks the instances that CK's generated dispatcher would pick, or more general ones where the
-// library has only those.
-Selection Select(const Library& library, const Request& request);
+// Picks the instance that CK's generated dispatcher would pick, or a more general one where the
+// library has only that.
+Selection Select(const Library& library, Request request);
 
 // The family of an architecture such as "gfx90a".
 Gpus GpusOf(const char* arch);

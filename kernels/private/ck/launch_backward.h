@@ -1,4 +1,4 @@
-// Launchers for the backward families. An edit recompiles all of their batches.
+// The launcher of the backward pass. An edit recompiles all of its batches.
 
 #ifndef KERNELS_PRIVATE_CK_LAUNCH_BACKWARD_H_
 #define KERNELS_PRIVATE_CK_LAUNCH_BACKWARD_H_
@@ -7,12 +7,6 @@
 #include "kernels/private/ck/launch.h"
 
 namespace rfa {
-
-template <typename Gpus, typename Kernel>
-int LaunchBackwardDot(const fmha_bwd_args* args, void* stream) {
-  return Launch<Gpus, Kernel, Kernel::kBlockSize>(
-      fmha_bwd_dot_do_o_create_kargs_and_grids<Kernel>(*args), stream);
-}
 
 // No kernel has a bias gradient, so CK's `dbias_ptr` carries the norms.
 template <typename Kernel>
@@ -25,12 +19,6 @@ auto PlanBackward(const fmha_bwd_args& args) {
 template <typename Gpus, typename Kernel>
 int LaunchBackward(const fmha_bwd_args* args, void* stream) {
   return Launch<Gpus, Kernel>(PlanBackward<Kernel>(*args), stream);
-}
-
-template <typename Gpus, typename Kernel>
-int LaunchBackwardConvert(const fmha_bwd_args* args, void* stream) {
-  return Launch<Gpus, Kernel, Kernel::kBlockSize>(
-      fmha_bwd_convert_dq_create_kargs_and_grids<Kernel>(*args), stream);
 }
 
 }  // namespace rfa

@@ -38,34 +38,6 @@ int LaunchSplitKv(const fmha_fwd_splitkv_args* args, void* stream) {
   return Launch<Gpus, Kernel>(fmha_fwd_splitkv_create_kargs_and_grids<Kernel>(*args), stream);
 }
 
-// CK's GridSize would ask the runtime for the device's properties at every launch.
-template <typename Gpus, typename Kernel>
-struct CombineWithGrid : Kernel {
-  static dim3 GridSize(int batch, int heads, int queries, int head_dim) {
-    using Pipeline = typename Kernel::FmhaPipeline;
-    constexpr int kRows = Pipeline::kM0 * kThreadsOfWaves<Gpus, Kernel> / Kernel::kBlockSize;
-    return dim3(ck_tile::integer_divide_ceil(queries, kRows) *
-                    ck_tile::integer_divide_ceil(head_dim, Pipeline::kN1),
-                heads, batch);
-  }
-};
-
-// A combine instance has one kernel for each power of two from 8 to 128 splits.
-template <typename Gpus, template <ck_tile::index_t> class Instance,
-          ck_tile::index_t kLogMaxSplits = 3>
-int LaunchSplitKvCombine(const fmha_fwd_splitkv_args* args, void* stream) {
-  if (args->num_splits <= (1 << kLogMaxSplits)) {
-    using Kernel = typename Instance<kLogMaxSplits>::fmha_kernel;
-    return Launch<Gpus, Kernel>(
-        fmha_fwd_splitkv_combine_create_kargs_and_grids<CombineWithGrid<Gpus, Kernel>>(*args),
-        stream);
-  }
-  if constexpr (kLogMaxSplits < 7) {
-    return LaunchSplitKvCombine<Gpus, Instance, kLogMaxSplits + 1>(args, stream);
-  }
-  return hipErrorInvalidValue;
-}
-
 }  // namespace rfa
 
 #endif  // KERNELS_PRIVATE_CK_LAUNCH_FORWARD_H_

@@ -22,22 +22,23 @@ FEATURES = ["alibi", "backward", "deterministic", "dropout", "kvcache", "softcap
 HEAD_TILES = [32, 64, 128, 256]
 
 # For each family, the feature that brings it and the features that multiply its batches. At most
-# one feature of an inner list is on in a batch. "varlen" is in every batch.
+# one feature of an inner list is on in a batch. "varlen" and "deterministic" need no batch.
 _FAMILIES = {
     "fwd": (None, [["alibi", "softcap"], ["dropout"]]),
     "fwd_splitkv": ("kvcache", [["alibi", "softcap"]]),
     "fwd_appendkv": ("kvcache", []),
-    "bwd": ("backward", [["alibi", "softcap"], ["dropout"], ["deterministic"]]),
+    "bwd": ("backward", [["alibi", "softcap"], ["dropout"]]),
 }
+
+_SPLIT_BY_HEAD_SIZE = ["bwd", "fwd_splitkv"]
 
 _SCORE_MOD = "_scoremod"
 
 def _size_part(family, head_dim, variant):
     tile = min([tile for tile in HEAD_TILES if tile >= head_dim])
 
-    # The other families need their padded instances for every head size, and those alone serve
-    # two features at once.
-    is_padded = head_dim != tile and family in ["bwd", "fwd_splitkv"] and variant.count("_") < 2
+    # The other families need their padded instances for every head size, and a feature has only those.
+    is_padded = head_dim != tile and family in _SPLIT_BY_HEAD_SIZE and not variant
     return "_d{}{}".format(tile, "_padded" if is_padded else "")
 
 def _variant_parts(axes, features):
@@ -56,7 +57,7 @@ def batch_keys(dtypes = DTYPES, head_dims = HEAD_DIMS, features = FEATURES):
       features: Values of FEATURES.
 
     Returns:
-      Sorted keys, such as "bwd_bf16_d128_padded_dropout".
+      Sorted keys, such as "bwd_bf16_d128_padded" and "fwd_bf16_d128_dropout".
     """
     return sorted({
         # CK has no backward pass for its soft cap, so that one is a score modifier.
@@ -77,13 +78,10 @@ def score_mod_keys(dtypes = DTYPES, head_dims = HEAD_DIMS, features = FEATURES):
       features: Values of FEATURES.
 
     Returns:
-      Sorted keys, such as "bwd_bf16_d128_helpers" and "fwd_bf16_d128_scoremod_dropout".
+      Sorted keys, such as "fwd_bf16_d128_scoremod_dropout".
     """
     with_alibi = batch_keys(dtypes, head_dims, ["alibi"] + [feature for feature in features if feature != "kvcache"])
-    return sorted(
-        [key.replace("_alibi", _SCORE_MOD) for key in with_alibi if "_alibi" in key] +
-        [key.removesuffix("_alibi") + "_helpers" for key in with_alibi if key.startswith("bwd") and key.endswith("_alibi")],
-    )
+    return sorted([key.replace("_alibi", _SCORE_MOD) for key in with_alibi if "_alibi" in key])
 
 def gpu_families(archs):
     """Returns the keys of GPU_FAMILIES that these architectures belong to."""
@@ -100,10 +98,11 @@ def seed_key(key):
       key: A batch's key.
 
     Returns:
-      The key without padding or features. None if it has no feature: most libraries have no other
-      batch of that kind, and one batch alone compiles faster without a seed.
+      The key of the batch that has its general instances without features. None for a plain batch: most
+      libraries have no other of that kind, and one batch alone compiles faster without a seed.
     """
     words = key.split("_")
-    if words[-1] not in FEATURES or has_score_mod(key):
+    if words[-1] not in FEATURES + ["padded"] or has_score_mod(key):
         return None
-    return "_".join([word for word in words if word != "padded" and word not in FEATURES])
+    plain = "_".join([word for word in words if word != "padded" and word not in FEATURES])
+    return plain + ("_padded" if plain.rsplit("_", 2)[0] in _SPLIT_BY_HEAD_SIZE else "")

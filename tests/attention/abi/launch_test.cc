@@ -10,11 +10,11 @@ namespace {
 
 constexpr const char* kForward = "FmhaFwdKernel";
 constexpr const char* kSplit = "FmhaFwdSplitKVKernel";
-constexpr const char* kCombine = "FmhaFwdSplitKVCombineKernel";
+constexpr const char* kMerge = "MergeSplitsKernel";
 constexpr const char* kAppend = "FmhaFwdAppendKVKernel";
-constexpr const char* kDot = "FmhaBwdOGradDotOKernel";
+constexpr const char* kDot = "DotRowsKernel";
 constexpr const char* kBackward = "FmhaBwdDQDKDVKernel";
-constexpr const char* kConvert = "FmhaBwdConvertQGradKernel";
+constexpr const char* kSumParts = "SumPartsKernel";
 constexpr const char* kSumHeads = "SumHeadGroupsKernel";
 constexpr const char* kCheckPacked = "CheckPackedKernel";
 constexpr const char* kCheckCache = "CheckCacheKernel";
@@ -100,35 +100,35 @@ void ForwardVariants() {
   args.q.data = args.k.data = args.v.data = args.out.data = nullptr;
   EXPECT_CONTAINS(InstanceOf(PlanOf(args)), "fmha_fwd_d128_bf16_batch");
   EXPECT_CONTAINS(InstanceOf(ExpectWork(VarlenForward(), {kCheckPacked, kForward})), "_group_");
-  EXPECT_CONTAINS(InstanceOf(ExpectWork(PagedForward(), {kCheckPacked, kSplit, kCombine})),
+  EXPECT_CONTAINS(InstanceOf(ExpectWork(PagedForward(), {kCheckPacked, kSplit, kMerge})),
                   "_pagedkv");
 }
 
 void BackwardClearsDqAndSumsGroups() {
   const rfa_backward_args args = BackwardOf(Forward());
-  const rfa_plan plan = ExpectWork(args, {kMemset, kDot, kBackward, kConvert});
+  const rfa_plan plan = ExpectWork(args, {kMemset, kDot, kBackward, kSumParts});
   const FakeWork& clear = Fake().work[0];
   const auto offset = static_cast<char*>(clear.address) - static_cast<char*>(args.launch.workspace);
   EXPECT(clear.value == 0 && clear.words == 2 * 113 * 6 * 128);
   EXPECT(offset >= 0 && offset + clear.words * sizeof(float) <= plan.workspace_size);
 
   const rfa_plan grouped = ExpectWork(BackwardOf(Forward({2, 113, 257, 6, 2})),
-                                      {kMemset, kDot, kBackward, kConvert, kSumHeads, kSumHeads});
+                                      {kMemset, kDot, kBackward, kSumParts, kSumHeads, kSumHeads});
   EXPECT_EQ(grouped.workspace_size - plan.workspace_size, 2 * (2 * 257 * 6 * 128) * 2);
 }
 
 void KvCacheSteps() {
-  ExpectWork(KvCache(), {kCheckCache, kSplit, kCombine, kFinish});
-  ExpectWork(AppendingKvCache(), {kCheckCache, kAppend, kSplit, kCombine, kFinish});
+  ExpectWork(KvCache(), {kCheckCache, kSplit, kMerge, kFinish});
+  ExpectWork(AppendingKvCache(), {kCheckCache, kAppend, kSplit, kMerge, kFinish});
   const rfa_plan paged =
-      ExpectWork(PagedKvCache(), {kMemset, kCheckCache, kAppend, kSplit, kCombine, kFinish});
+      ExpectWork(PagedKvCache(), {kMemset, kCheckCache, kAppend, kSplit, kMerge, kFinish});
   for (const int step : {0, 1}) EXPECT_CONTAINS(InstanceOf(paged, step), "_pagedkv");
 
   rfa_kvcache_args rotary = RotaryKvCache({2, 1, 257, 6, 2});
   for (const int interleaved : {0, 1}) {
     rotary.rotary_interleaved = interleaved;
     const rfa_plan plan =
-        ExpectWork(rotary, {kCheckCache, kSumHeads, kAppend, kSplit, kCombine, kFinish});
+        ExpectWork(rotary, {kCheckCache, kSumHeads, kAppend, kSplit, kMerge, kFinish});
     EXPECT_CONTAINS(InstanceOf(plan), interleaved ? "_inter" : "_half");
     EXPECT_EQ(Fake().work[2].grid[1], 6);  // Every query head is rotated,
     EXPECT_EQ(Fake().work[3].grid[1], 2);  // and only then folded.
@@ -136,7 +136,7 @@ void KvCacheSteps() {
 
   rfa_kvcache_args full = KvCache();
   full.cache_seqlens = {};
-  ExpectWork(full, {kCheckCache, kSplit, kCombine, kFinish});
+  ExpectWork(full, {kCheckCache, kSplit, kMerge, kFinish});
 }
 
 // The fake GPU has room for 208 workgroups.
@@ -150,7 +150,7 @@ void SplitsFollowTheKeyLength() {
 
   rfa_kvcache_args args = KvCache({2, 1, 257});
   args.num_splits = 5;
-  const rfa_plan plan = ExpectWork(args, {kCheckCache, kSplit, kCombine, kFinish});
+  const rfa_plan plan = ExpectWork(args, {kCheckCache, kSplit, kMerge, kFinish});
   EXPECT(plan.num_splits == 5 && Fake().work[1].grid[0] == 5);
   EXPECT(plan.workspace_size >= 5 * 2 * 6 * (128 + 1) * sizeof(float));
 }
@@ -169,9 +169,8 @@ void EmptyCallsStillDefineTheirOutputs() {
   ExpectWork(BackwardOf(Forward({2, 113, 0})), {kSumHeads, kMemset});
   ExpectWork(BackwardOf(VarlenForward({0})), {});
   // Only the masked kernel gives zeros, not NaN, for a sequence with no queries.
-  const rfa_plan plan =
-      ExpectWork(BackwardOf(VarlenForward({2, 0})), {kCheckPacked, kDot, kBackward, kConvert});
-  EXPECT_CONTAINS(InstanceOf(plan, 1), "_mask");
+  const rfa_plan plan = ExpectWork(BackwardOf(VarlenForward({2, 0})), {kCheckPacked, kBackward});
+  EXPECT_CONTAINS(InstanceOf(plan), "_mask");
 }
 
 }  // namespace

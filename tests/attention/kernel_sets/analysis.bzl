@@ -24,8 +24,10 @@ def _keys_impl(ctx):
 
     asserts.equals(env, batch_keys(["bf16"], [64], ["kvcache"]), batch_keys(["bf16"], [64], ["kvcache", "varlen"]))
     asserts.true(env, "bwd_fp16_d64_alibi_dropout" in batch_keys(["fp16"], [40], ["alibi", "backward", "dropout"]))
-    asserts.equals(env, "bwd_fp16_d64", seed_key("bwd_fp16_d64_padded_dropout"))
-    asserts.equals(env, None, seed_key("bwd_fp16_d64_padded"))
+    asserts.equals(env, batch_keys(["bf16"], [64], ["backward"]), batch_keys(["bf16"], [64], ["backward", "deterministic"]))
+    asserts.equals(env, "bwd_fp16_d64_padded", seed_key("bwd_fp16_d64_dropout"))
+    asserts.equals(env, "fwd_fp16_d64", seed_key("fwd_fp16_d64_alibi_dropout"))
+    asserts.equals(env, None, seed_key("bwd_fp16_d64"))
 
     # Asking for more keeps every batch that was there, so nothing is compiled again.
     for count in range(len(FEATURES)):
@@ -53,7 +55,7 @@ def _batch_commands_impl(ctx):
     commands = {action.outputs.to_list()[0].short_path.partition("/batches/")[2]: " ".join(action.argv or []) for action in analysistest.target_actions(env)}
     for output, header in {
         "gfx90a/bwd_bf16_d64.hsaco": "gfx90a/bwd.pch",
-        "gfx942/bwd_bf16_d64_padded_dropout.hsaco": "gfx942/bwd_bf16_d64.pch",
+        "gfx942/bwd_bf16_d64_dropout.hsaco": "gfx942/bwd_bf16_d64_padded.pch",
         "gfx942/fwd_splitkv_fp16_d32.hsaco": "gfx942/fwd.pch",
         "rdna/fwd_fp16_d32_alibi.o": "host/fwd.pch",
     }.items():

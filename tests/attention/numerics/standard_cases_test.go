@@ -82,7 +82,6 @@ var cacheCases = cases{
 	"paged_rotary": {queries: lengths{70}, keys: lengths{220}, pageSize: 256, heads: 2, headsK: 1, window: causal, cache: &cache{capacity: 512, newKeys: 70, rotaryDim: 64, splits: 2}},
 	"paged_window": {queries: lengths{2, 2}, keys: lengths{500, 200}, pageSize: 128, window: window(140, 0), cache: &cache{capacity: 512, splits: 3}},
 
-	// The kernel that combines splits comes in a size for each power of two from 8.
 	"splits_chosen": {queries: lengths{1, 1}, keys: lengths{1000, 113}, heads: 4, headsK: 1, cache: &cache{capacity: 1024}},
 	"splits_3":      {queries: lengths{40, 40}, keys: lengths{400, 20}, window: causal, strided: true, cache: &cache{capacity: 400, splits: 3}},
 	"splits_9":      {queries: lengths{2}, keys: lengths{1100}, heads: 1, cache: &cache{splits: 9}},

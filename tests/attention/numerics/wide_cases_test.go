@@ -76,5 +76,7 @@ func TestWideDeterministic(t *testing.T) {
 		"whole_tiles": {deterministic: true, backward: true, queries: lengths{128}, keys: lengths{256}},
 		"causal_gqa":  {deterministic: true, backward: true, queries: lengths{257}, keys: lengths{300}, heads: 4, headsK: 2, window: causal},
 		"varlen":      {deterministic: true, backward: true, varlen: true, queries: lengths{113, 0, 20, 70}, keys: lengths{400, 9, 0, 113}},
+		"padded":      {kernels: fp16(24), deterministic: true, backward: true, queries: lengths{113}, keys: lengths{400}},
+		"features":    {deterministic: true, backward: true, alibi: slopePerHead, dropout: 0.25, queries: lengths{257, 257}, keys: lengths{400, 400}},
 	}.run(t, fp16(32))
 }

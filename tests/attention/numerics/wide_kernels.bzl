@@ -6,15 +6,13 @@ load("//rules/private/attention:link.bzl", "flash_attention_link")
 
 visibility("//tests/...")
 
-# Features multiply a flash_attention_library's batches, so this library names its own. A batch with
-# a feature also needs the one that holds its helper kernels: the same key without that feature.
+# Features multiply a flash_attention_library's batches, so this library names its own.
 WIDE_BATCHES = [
     "bwd_bf16_d128_padded",
     "bwd_bf16_d256",
     "bwd_fp16_d32",
     "bwd_fp16_d32_alibi",
     "bwd_fp16_d32_alibi_dropout",
-    "bwd_fp16_d32_deterministic",
     "bwd_fp16_d32_dropout",
     "bwd_fp16_d32_padded",
     "bwd_fp16_d32_scoremod",
@@ -34,9 +32,8 @@ WIDE_BATCHES = [
     "fwd_splitkv_bf16_d128_padded",
     "fwd_splitkv_bf16_d256_padded",
     "fwd_splitkv_fp16_d32",
+    "fwd_splitkv_fp16_d32_alibi",
     "fwd_splitkv_fp16_d32_padded",
-    "fwd_splitkv_fp16_d32_padded_alibi",
-    "fwd_splitkv_fp16_d32_padded_softcap",
     "fwd_splitkv_fp16_d32_softcap",
     "fwd_splitkv_fp16_d64_padded",
 ]

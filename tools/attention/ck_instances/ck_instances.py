@@ -28,7 +28,6 @@ FLAGS = {
     "alibi": ("F_bias", ["alibi"]),
     "dropout": ("F_dropout", ["t", "dropout_wg16"]),
     "softcap": ("F_logits", ["t"]),
-    "deterministic": ("F_deterministic", ["t"]),
     "paged": ("F_pagedkv", ["t"]),
     "lse": ("F_lse", ["t"]),
 }
@@ -54,10 +53,9 @@ def generate(target: str) -> Iterator[tuple[str, list[Any]]]:
     asked = {"targets": [target], "kernel_filter": "", **REQUEST}
     yield "fwd", load("fwd").get_fwd_blobs(**asked, **MASK)[1]
     yield "fwd_splitkv", load("fwd_splitkv").get_fwd_splitkv_blobs(**asked, **MASK)
-    yield "fwd_splitkv_combine", load("fwd_splitkv").get_fwd_splitkv_combine_blobs(**asked)
     yield "fwd_appendkv", load("fwd_appendkv").get_fwd_appendkv_blobs(**asked, **MASK)[1]
     backward = load("bwd").get_bwd_blobs(targets=[target], filter_list="", **REQUEST, **MASK)
-    yield from zip(["bwd_dot_do_o", "bwd", "bwd_convert_dq"], backward[1:])
+    yield "bwd", backward[2]  # The C ABI has its own kernels for the steps before and after.
 
 
 def fields_of(part: Any) -> dict[str, Any]:

@@ -22,20 +22,14 @@ var traits = []struct {
 }{
 	{"BlockFmhaPipelineProblem", []parameter{{12, "varlen"}}},
 	{"BlockFmhaFwdSplitKVPipelineProblem", []parameter{{11, "varlen"}}},
-	{"BlockFmhaSplitKVCombinePipelineProblem", []parameter{{4, "varlen"}}},
 	{"BlockFmhaFwdAppendKVPipelineProblem", []parameter{{8, "rotary"}, {9, "paged"}}},
-	{"BlockFmhaBwdPipelineProblem", []parameter{{16, "varlen"}, {17, "deterministic"}}},
-	{"BlockFmhaBwdOGradDotOPipelineProblem", []parameter{{5, "varlen"}}},
-	{"BlockFmhaBwdConvertQGradPipelineProblem", []parameter{{6, "varlen"}, {7, "deterministic"}}},
+	{"BlockFmhaBwdPipelineProblem", []parameter{{16, "varlen"}}},
 	{"SimplifiedGenericAttentionMask", []parameter{{0, "mask"}}},
 	{"BlockDropoutBwd", []parameter{{0, "dropout"}}},
 	{"TileFmhaTraits", []parameter{{4, "softcap"}, {5, "bias"}, {7, "lse"}, {8, "dropout"}, padQ, padK, padD, padDV}},
 	{"TileFmhaFwdSplitKVTraits", []parameter{{4, "softcap"}, {5, "bias"}, {9, "paged"}, {10, "uneven"}, {11, "merged"}, padQ, padK, padD, padDV}},
-	{"TileFmhaFwdSplitKVCombineTraits", []parameter{{2, "lse"}, {4, "log_splits"}, padQ, {1, "pad_dv"}}},
 	{"TileFmhaFwdAppendKVTraits", []parameter{padQ, padK, padD, padDV}},
 	{"TileFmhaBwdTraits", []parameter{{2, "bias"}, {0, "pad_d"}, {1, "pad_dv"}}},
-	{"TileFmhaBwdOGradDotOTraits", []parameter{padQ, {1, "pad_dv"}}},
-	{"TileFmhaBwdConvertQGradTraits", []parameter{padQ, {1, "pad_d"}}},
 }
 
 var (

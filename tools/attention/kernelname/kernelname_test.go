@@ -21,13 +21,10 @@ func TestNamesSayWhatTheInstancesDo(t *testing.T) {
 	require.Subset(t, names, []string{
 		"Fwd varlen mask lse pad_q pad_k pad_d pad_dv",
 		"Fwd lse pad_q pad_d pad_dv",
-		"FwdSplitKV paged uneven pad_k",
+		"FwdSplitKV paged uneven pad_q pad_k",
 		"FwdSplitKV varlen paged uneven merged pad_q pad_k",
-		"FwdSplitKVCombine varlen lse log_splits=3 pad_q",
 		"FwdAppendKV rotary_interleaved paged pad_k pad_d",
 		"BwdDQDKDV varlen mask",
-		"BwdOGradDotO varlen pad_q",
-		"BwdConvertQGrad",
 	})
 }
 

@@ -57,13 +57,16 @@ def _compile_all(ctx, keys, header_of, copts = [], inputs = depset()):
     def compile_one(key, gpus, side, name, flags):
         extension, arguments = _SIDES[side]
         header = header_of(key, side)
+
+        # CK asks for an occupancy of -1 there, and clang would warn of each kernel that it is missed.
+        quiet = ["-Wno-pass-failed"] if side.startswith("gfx1") and _direction(key) == "bwd" else []
         output = ctx.actions.declare_file("{}/{}/{}.{}".format(ctx.label.name, name, key, extension))
         compile_optimised(
             ctx,
             src = ctx.attr.sources[BatchSourcesInfo].sources[key, gpus],
             output = output,
             cuid = key + "_" + gpus,
-            copts = header.copts + flags + header.include + copts,
+            copts = header.copts + flags + quiet + header.include + copts,
             inputs = depset(transitive = [header.inputs, inputs]),
             **arguments
         )

@@ -23,7 +23,7 @@ bool Read(dispatch::Request& request) {
   variant.rotary = ReadEnum<dispatch::Rotary>();
   std::cin >> request.head_dim >> request.seqlen_q >> request.seqlen_k >> std::boolalpha >>
       variant.varlen >> variant.mask >> variant.alibi >> variant.dropout >> variant.softcap >>
-      variant.deterministic >> variant.paged;
+      request.deterministic >> variant.paged;
   return !std::cin.fail();
 }
 
@@ -34,9 +34,7 @@ int main() {
   std::cin.tie(nullptr);
   for (dispatch::Request request; Read(request); std::cout << '\n') {
     const dispatch::Selection selection = dispatch::Select(dispatch::ThisLibrary(), request);
-    for (int i = 0; i < selection.instance_count; ++i) {
-      std::cout << selection.instances[i]->name << ' ';
-    }
+    if (selection.instance != nullptr) std::cout << selection.instance->name;
     for (int i = 0; i < selection.missing_count; ++i) {
       std::cout << selection.missing[i].attribute << '=' << selection.missing[i].value << ' ';
     }

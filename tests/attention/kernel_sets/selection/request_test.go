@@ -12,7 +12,7 @@ import (
 
 // The values of rfa::dispatch's enumerations.
 const (
-	forward, splitKV, appendKV, backward = 0, 1, 3, 5
+	forward, splitKV, appendKV, backward = 0, 1, 2, 3
 	cdna, rdna                           = 0, 1
 	fp16, bf16                           = 0, 1
 )

@@ -47,26 +47,24 @@ func TestPicksWhatCKsDispatcherPicks(t *testing.T) {
 		// CK has no backward pass for a soft cap.
 		requests := slices.DeleteFunc(calls(gpus, bothTypes, manyHeadDims), func(r request) bool { return r.family == backward && r.softcap })
 		for i, answer := range ask(t, probe, requests) {
-			r, got := requests[i], strings.Fields(answer)
-			want := chains[r.family].pick([]string{"gfx9", "gfx12"}[gpus], []string{"fp16", "bf16"}[r.dtype], ckValues(generalised(r)))
-			require.NotEmpty(t, want, "%+v", r)
-			if main := bit(r.family == backward); generalised(r) != r {
-				want, got = want[main:main+1], got[main:main+1] // Helper kernels follow the call itself.
-			}
-			require.Equal(t, want, got, "%+v", r)
+			r := requests[i]
+			picked := chains[r.family].pick([]string{"gfx9", "gfx12"}[gpus], []string{"fp16", "bf16"}[r.dtype], ckValues(generalised(r)))
+			require.NotEmpty(t, picked, "%+v", r)
+			require.Equal(t, picked[bit(r.family == backward)], answer, "%+v", r) // The others are steps that the C ABI has itself.
 		}
 	}
 }
 
 // generalised returns the call for which CK picks the instance that serves this one.
 func generalised(r request) request {
-	features := bit(r.alibi) + bit(r.softcap) + bit(r.dropout) + bit(r.deterministic)
-	if features == 0 {
-		return r
+	r.deterministic = false
+	if r.family == splitKV {
+		r.seqlenQ = 1
 	}
-	r.mask, r.seqlenQ, r.seqlenK = true, 1, 1
-	if isTile := r.headDim >= 32 && r.headDim&(r.headDim-1) == 0; isTile && (features > 1 || r.family == forward) {
-		r.headDim -= 8
+	isTile := r.headDim >= 32 && r.headDim&(r.headDim-1) == 0
+	if r.alibi || r.softcap || r.dropout || !isTile && (r.family == splitKV || r.family == backward) {
+		r.mask, r.seqlenQ, r.seqlenK = true, 1, 1
+		r.headDim -= 8 * bit(isTile)
 	}
 	return r
 }

@@ -33,9 +33,6 @@ func Group(instances []instance.Instance, ids []string) (map[string]*Batch, erro
 			return nil, fmt.Errorf("%s and %s differ in no trait that a call could choose by", other, in.Name)
 		}
 		seen[traits], in.Order = in.Name, i
-		if in.Family == instance.SplitKVCombine && in.PadHead { // CK lists these first, and never chooses among them.
-			in.Order += len(instances)
-		}
 		for key, placed := range placements(in) {
 			b := batches[in.GPUs+"/"+key]
 			if b == nil {
@@ -58,9 +55,6 @@ func placements(in instance.Instance) map[string]instance.Instance {
 	byKey := map[string]instance.Instance{in.Batch(): in}
 	if modified, serves := in.WithScoreMod(); serves {
 		byKey[modified.Batch()] = modified
-	}
-	if key := in.HelperBatch(); key != "" {
-		byKey[key] = in
 	}
 	return byKey
 }

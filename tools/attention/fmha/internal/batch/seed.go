@@ -16,7 +16,7 @@ inline __device__ void Instantiate(const %[3]s::Kargs& arguments) { %[3]s{}(argu
 }  // namespace seed_%[1]d
 `
 
-// Seed returns a header to precompile for the batches that add features to the given one.
+// Seed returns a header to precompile for the batches of general instances, from one of them.
 func Seed(instances []instance.Instance) []byte {
 	source := fmt.Appendf(nil, preamble, launchers[instances[0].Family].header)
 	for i, in := range instances {

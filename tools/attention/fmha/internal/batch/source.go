@@ -19,13 +19,10 @@ const (
 )
 
 var launchers = map[instance.Family]launcher{
-	instance.Forward:         {forwardHeader, "LaunchForward", "fmha_fwd_args"},
-	instance.SplitKV:         {forwardHeader, "LaunchSplitKv", "fmha_fwd_splitkv_args"},
-	instance.SplitKVCombine:  {forwardHeader, "LaunchSplitKvCombine", "fmha_fwd_splitkv_args"},
-	instance.AppendKV:        {forwardHeader, "LaunchAppendKv", "fmha_fwd_appendkv_args"},
-	instance.Backward:        {backwardHeader, "LaunchBackward", "fmha_bwd_args"},
-	instance.BackwardDot:     {backwardHeader, "LaunchBackwardDot", "fmha_bwd_args"},
-	instance.BackwardConvert: {backwardHeader, "LaunchBackwardConvert", "fmha_bwd_args"},
+	instance.Forward:  {forwardHeader, "LaunchForward", "fmha_fwd_args"},
+	instance.SplitKV:  {forwardHeader, "LaunchSplitKv", "fmha_fwd_splitkv_args"},
+	instance.AppendKV: {forwardHeader, "LaunchAppendKv", "fmha_fwd_appendkv_args"},
+	instance.Backward: {backwardHeader, "LaunchBackward", "fmha_bwd_args"},
 }
 
 var gpuTags = map[string]string{"cdna": "ck_tile::gfx9_t", "rdna": "ck_tile::gfx12_t"}

@@ -5,15 +5,12 @@ package instance
 // Family is CK's name for a kind of kernel.
 type Family string
 
-// The families that CK generates for flash-attention.
+// The families that are taken from CK.
 const (
-	Forward         Family = "fwd"
-	SplitKV         Family = "fwd_splitkv"
-	SplitKVCombine  Family = "fwd_splitkv_combine"
-	AppendKV        Family = "fwd_appendkv"
-	Backward        Family = "bwd"
-	BackwardDot     Family = "bwd_dot_do_o"
-	BackwardConvert Family = "bwd_convert_dq"
+	Forward  Family = "fwd"
+	SplitKV  Family = "fwd_splitkv"
+	AppendKV Family = "fwd_appendkv"
+	Backward Family = "bwd"
 )
 
 // Instance is one file of CK's generator.
@@ -29,8 +26,8 @@ type Instance struct {
 	TileQ int `json:"tile_q"`
 	TileK int `json:"tile_k"`
 
-	Varlen, Mask, Alibi, Dropout, Softcap, Deterministic, Paged, LSE bool
-	Rotary                                                           string // "", "inter" or "half".
+	Varlen, Mask, Alibi, Dropout, Softcap, Paged, LSE bool
+	Rotary                                            string // "", "inter" or "half".
 	// ScoreMod marks one of ours: an ALiBi instance with a score modifier in place of ALiBi.
 	ScoreMod bool
 	PadQ     bool `json:"pad_q"`

@@ -22,16 +22,14 @@ func TestPlacement(t *testing.T) {
 		{instance.Instance{Family: instance.Forward}, unreachable},
 		{instance.Instance{Family: instance.Forward, LSE: true, Alibi: true, PadQ: true, PadK: true, PadHead: true}, replaced},
 		{general(instance.Instance{Family: instance.Forward, Alibi: true, Dropout: true, PadHead: true}), "fwd_fp16_d64_alibi_dropout"},
-		{general(instance.Instance{Family: instance.SplitKV, Softcap: true, PadHead: true}), "fwd_splitkv_fp16_d64_padded_softcap"},
+		{general(instance.Instance{Family: instance.SplitKV, Softcap: true, PadHead: true}), "fwd_splitkv_fp16_d64_softcap"},
 		{general(instance.Instance{Family: instance.SplitKV, Varlen: true}), unreachable},
-		{instance.Instance{Family: instance.SplitKVCombine, LSE: true, PadQ: true}, "fwd_splitkv_fp16_d64"},
-		{instance.Instance{Family: instance.SplitKVCombine, LSE: true, PadHead: true}, unreachable},
 		{instance.Instance{Family: instance.AppendKV, PadHead: true}, "fwd_appendkv_fp16_d64"},
-		{instance.Instance{Family: instance.BackwardDot, PadHead: true}, "bwd_fp16_d64_padded"},
+		{instance.Instance{Family: instance.SplitKV, PadK: true}, replaced},
+		{instance.Instance{Family: instance.Backward, PadQ: true, PadK: true, PadHead: true}, replaced},
 		{instance.Instance{Family: instance.Backward, Varlen: true}, unreachable},
-		{general(instance.Instance{Family: instance.Backward, Dropout: true}), "bwd_fp16_d64_dropout"},
-		{general(instance.Instance{Family: instance.Backward, Dropout: true, Deterministic: true}), replaced},
-		{general(instance.Instance{Family: instance.Backward, Dropout: true, Deterministic: true, PadHead: true}), "bwd_fp16_d64_dropout_deterministic"},
+		{general(instance.Instance{Family: instance.Backward, Dropout: true}), replaced},
+		{general(instance.Instance{Family: instance.Backward, Dropout: true, PadHead: true}), "bwd_fp16_d64_dropout"},
 	} {
 		c.in.DType, c.in.HeadDim = "fp16", 64
 		got := c.in.Batch()

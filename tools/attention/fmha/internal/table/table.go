@@ -31,20 +31,14 @@ func (l Library) Undeclared(in instance.Instance) bool {
 	if in.Varlen && !slices.Contains(l.Features, "varlen") {
 		return true
 	}
-	if in.Deterministic && !slices.Contains(l.Features, "deterministic") {
-		return true
-	}
 	return (in.Family == instance.Forward || in.Family == instance.AppendKV) && !in.PadHead && !slices.Contains(l.HeadDims, strconv.Itoa(in.HeadDim))
 }
 
 var enumerators = map[string]string{
-	string(instance.Forward):         "Family::kForward",
-	string(instance.SplitKV):         "Family::kSplitKv",
-	string(instance.SplitKVCombine):  "Family::kSplitKvCombine",
-	string(instance.AppendKV):        "Family::kAppendKv",
-	string(instance.Backward):        "Family::kBackward",
-	string(instance.BackwardDot):     "Family::kBackwardDot",
-	string(instance.BackwardConvert): "Family::kBackwardConvert",
+	string(instance.Forward):  "Family::kForward",
+	string(instance.SplitKV):  "Family::kSplitKv",
+	string(instance.AppendKV): "Family::kAppendKv",
+	string(instance.Backward): "Family::kBackward",
 
 	"cdna": "Gpus::kCdna",
 	"rdna": "Gpus::kRdna",
