@@ -143,7 +143,7 @@ func TestWaitStates(t *testing.T) {
 }
 
 func TestWaitStatesAfterAWriteToAnAccumulatorOfGFX908(t *testing.T) {
-	for operands, waits := range map[string]int{"v2, v2, a[0:3]": 1, "a0, v2, 0": 3} {
+	for operands, waits := range map[string]int{"v2, v2, a[0:3]": 1, "a0, v2, a[4:7]": 3} {
 		with := func(waits int) []*report.Finding {
 			source := "v_accvgpr_write_b32 a0, 0\n" + strings.Repeat("s_nop 0\n", waits) + "v_mfma_f32_4x4x1f32 a[4:7], " + operands
 			return kernel{processor: "gfx908", source: source}.findings(t, report.Hazard)
