@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "kernels/abi/rows.h"
+#include "kernels/abi/vectors.h"
 #include "kernels/private/value_norms.h"
 
 #ifdef __HIP__
@@ -26,23 +27,19 @@ struct NormSearch {
 
 #ifdef __HIP__
 // Raises `*largest` to `factor` times the norm of each row in this workgroup's part of a head.
-__device__ inline void IncludeNorms(const Rows& rows, const UsedRows& used, int64_t head,
+__device__ inline void IncludeNorms(const Rows& rows, const UsedRows& used, uint32_t head,
                                     float factor, float* largest) {
-  using Vector = _Float16 __attribute__((ext_vector_type(kVectorElements)));
   constexpr int kLanesPerRow = 8;
-  const Sequence sequence = used.Of(rows, blockIdx.z);
-  const int begin = blockIdx.x * NormSearch::kRowsPerWorkgroup;
-  const int end = min(begin + NormSearch::kRowsPerWorkgroup, sequence.length);
+  const uint32_t begin = blockIdx.x * NormSearch::kRowsPerWorkgroup;
   float most = 0;
-  for (int row = begin + threadIdx.x / kLanesPerRow; row < end; row += blockDim.x / kLanesPerRow) {
-    const auto* vectors =
-        reinterpret_cast<const Vector*>(static_cast<const _Float16*>(rows.data) + sequence.offset +
-                                        row * rows.row_stride + head * rows.head_stride);
+  for (Place at{used, blockIdx.z, head, begin + threadIdx.x / kLanesPerRow, 0};
+       at.row < begin + NormSearch::kRowsPerWorkgroup && at.IsIn(rows);
+       at.row += blockDim.x / kLanesPerRow) {
     float sum = 0;
-    for (int i = threadIdx.x % kLanesPerRow; i < rows.head_dim / kVectorElements;
-         i += kLanesPerRow) {
-      const Vector vector = vectors[i];
-      for (int j = 0; j < kVectorElements; ++j) sum += float{vector[j]} * float{vector[j]};
+    for (at.column = threadIdx.x % kLanesPerRow * kVectorElements; at.column < rows.head_dim;
+         at.column += kLanesPerRow * kVectorElements) {
+      const Vector<_Float16> vector = at.In<_Float16>(rows);
+      for (const float element : vector.lanes) sum += element * element;
     }
     for (int step = 1; step < kLanesPerRow; step *= 2) sum += __shfl_xor(sum, step);
     if (isfinite(sum)) most = fmaxf(most, sum);

@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "kernels/abi/head_sum.h"
+#include "kernels/abi/merging.h"
 #include "kernels/abi/norm_search.h"
-#include "kernels/abi/part_sums.h"
 #include "kernels/abi/row_dots.h"
 #include "kernels/abi/rows.h"
 #include "kernels/abi/sequences.h"

@@ -27,10 +27,10 @@ int ChooseSplits(const Attention& a, const dispatch::Instance& instance) {
 SplitKv PrepareSplitKv(Plan& plan, const Attention& a, int num_splits) {
   SplitKv split;
   split.instance = plan.Select(RequestFor(dispatch::Family::kSplitKv, a));
-  split.num_splits = num_splits > 0 ? num_splits : ChooseSplits(a, *split.instance);
-  plan.set_num_splits(split.num_splits);
-  split.out = ReservePartialSums(plan, "the splits' output", a, split.num_splits, a.q.head_dim);
-  split.lse = ReservePartialSums(plan, "the splits' lse", a, split.num_splits, 1);
+  if (num_splits == 0) num_splits = ChooseSplits(a, *split.instance);
+  plan.set_num_splits(num_splits);
+  split.out = ReservePartialSums(plan, "the splits' output", a, num_splits, a.q.head_dim);
+  split.lse = ReservePartialSums(plan, "the splits' lse", a, num_splits, 1);
   return split;
 }
 

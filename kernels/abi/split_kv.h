@@ -14,7 +14,6 @@ inline constexpr int kMaxSplits = 128;
 
 struct SplitKv {
   const dispatch::Instance* instance = nullptr;
-  int num_splits = 0;
   PartialSums out;
   PartialSums lse;
 };

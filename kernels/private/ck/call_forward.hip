@@ -42,7 +42,7 @@ void LaunchForward(const ForwardCall& call, void* stream) {
 void LaunchSplitKv(const Attention& a, const SplitKv& split, void* stream) {
   auto args = ForwardArgs<fmha_fwd_splitkv_args>(a);
   SetCacheLayout(args, a);
-  args.num_splits = split.num_splits;
+  args.num_splits = split.out.parts;
   RFA_SET_ROWS(args, o_acc, split.out);
   args.split_stride_o_acc = split.out.part_stride;
   args.lse_acc_ptr = split.lse.data;

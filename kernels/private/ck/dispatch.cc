@@ -56,7 +56,6 @@ bool PadsEnough(const Instance& instance, const Request& request) {
 
 // A masked instance also serves a call with no mask, as an unbounded window.
 const Instance* Find(const Library& library, const Request& request, const Variant& variant) {
-  if (request.deterministic && !Declares(library, "deterministic")) return nullptr;
   const int head_tile = HeadTile(request.head_dim);
   const Instance* masked = nullptr;
   for (const Instance& instance : library.instances) {
@@ -138,7 +137,9 @@ Selection Select(const Library& library, Request request) {
   Selection selection;
   selection.unsupported = WhyUnsupported(library, request, variant);
   if (selection.unsupported != nullptr) return selection;
-  selection.instance = Find(library, request, variant);
+  if (!request.deterministic || Declares(library, "deterministic")) {
+    selection.instance = Find(library, request, variant);
+  }
   return selection.instance == nullptr ? ListMissing(library, request, variant) : selection;
 }
 

@@ -1,7 +1,7 @@
 // One thread's share of turning PartialSums into a result. The parts are always taken in order.
 
-#ifndef KERNELS_ABI_PART_SUMS_H_
-#define KERNELS_ABI_PART_SUMS_H_
+#ifndef KERNELS_ABI_MERGING_H_
+#define KERNELS_ABI_MERGING_H_
 
 #include <cstdint>
 
@@ -63,4 +63,4 @@ __device__ void MergeSplitsAt(const SplitMerge& merge, Place at) {
 
 }  // namespace rfa
 
-#endif  // KERNELS_ABI_PART_SUMS_H_
+#endif  // KERNELS_ABI_MERGING_H_
