@@ -29,6 +29,11 @@ def tuned_scheduling(toolchain, key, arch):
 
     # The pass after allocation helps all of these. Keeping few values alive ends the spills of the
     # plain kernels, but lengthens the loop of a soft cap.
-    if words[3:] in [[], ["scoremod"]]:
-        return ["-mllvm", "-amdgpu-sched-strategy=iterative-minreg", "-mllvm", "-disable-machine-licm"]
-    return []
+    if words[3:] not in [[], ["scoremod"]]:
+        return []
+    flags = ["-mllvm", "-amdgpu-sched-strategy=iterative-minreg", "-mllvm", "-disable-machine-licm"]
+
+    # In the usual order of allocation, this batch's unmasked kernel spills inside its loop.
+    if (arch, key) == ("gfx90a", "fwd_bf16_d128"):
+        flags += ["-mllvm", "-greedy-reverse-local-assignment"]
+    return flags
