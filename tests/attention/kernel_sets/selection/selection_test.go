@@ -66,6 +66,9 @@ func generalised(r request) request {
 		r.mask, r.seqlenQ, r.seqlenK = true, 1, 1
 		r.headDim -= 8 * bit(isTile)
 	}
+	if r.family == forward && r.headDim == 256 {
+		r.headDim -= 8
+	}
 	return r
 }
 

@@ -1,6 +1,7 @@
 package instance_test
 
 import (
+	"cmp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -20,6 +21,8 @@ func TestPlacement(t *testing.T) {
 	}{
 		{instance.Instance{Family: instance.Forward, LSE: true}, "fwd_fp16_d64"},
 		{instance.Instance{Family: instance.Forward}, unreachable},
+		{general(instance.Instance{Family: instance.Forward, HeadDim: 256}), replaced},
+		{general(instance.Instance{Family: instance.Forward, HeadDim: 256, PadHead: true}), "fwd_fp16_d256"},
 		{instance.Instance{Family: instance.Forward, LSE: true, Alibi: true, PadQ: true, PadK: true, PadHead: true}, replaced},
 		{general(instance.Instance{Family: instance.Forward, Alibi: true, Dropout: true, PadHead: true}), "fwd_fp16_d64_alibi_dropout"},
 		{general(instance.Instance{Family: instance.SplitKV, Softcap: true, PadHead: true}), "fwd_splitkv_fp16_d64_softcap"},
@@ -31,7 +34,7 @@ func TestPlacement(t *testing.T) {
 		{general(instance.Instance{Family: instance.Backward, Dropout: true}), replaced},
 		{general(instance.Instance{Family: instance.Backward, Dropout: true, PadHead: true}), "bwd_fp16_d64_dropout"},
 	} {
-		c.in.DType, c.in.HeadDim = "fp16", 64
+		c.in.DType, c.in.HeadDim = "fp16", cmp.Or(c.in.HeadDim, 64)
 		got := c.in.Batch()
 		if !c.in.Reachable() {
 			got = unreachable

@@ -41,6 +41,9 @@ func (in Instance) Compiled() bool {
 	if in.hasFeature() || in.PadHead && in.splitsByHeadSize() {
 		return in.isGeneral()
 	}
+	if in.Family == Forward && in.HeadDim == 256 {
+		return in.PadHead // With wide_padding.patch its loop is about as short as its siblings'.
+	}
 	return in.PadQ || in.Family != SplitKV // Padding the queries adds nothing to its loop.
 }
 
