@@ -5,7 +5,13 @@ import os
 import flash_attn
 import pytest
 import torch
-from reference import assert_close, assert_close_with_gradients, distances, int32
+from reference import (
+    adjusted_attention,
+    assert_close,
+    assert_close_with_gradients,
+    distances,
+    int32,
+)
 
 IS_FULL = os.environ["KERNEL_SET"] == "full"
 DROPOUT = 0.25
@@ -27,14 +33,15 @@ def options(feature):
 
 
 def attention(q, k, v, feature, kept=1):
-    k, v = (x.double().expand(-1, -1, len(SLOPES), -1) for x in (k, v))
-    scores = torch.einsum("bqhd,bkhd->bhqk", q.double(), k) * q.shape[-1] ** -0.5
-    if feature == "alibi":
-        scores = scores + SLOPES[:, None, None] * distances(q, k)
-    if feature == "softcap":
-        scores = SOFTCAP * torch.tanh(scores / SOFTCAP)
-    weights = scores.masked_fill(distances(q, k) > 0, -torch.inf).softmax(-1)
-    return torch.einsum("bhqk,bkhd->bqhd", weights * kept, v)
+    def adjust(scores):
+        if feature == "alibi":
+            scores = scores + SLOPES[:, None, None] * distances(q, k)
+        if feature == "softcap":
+            scores = SOFTCAP * torch.tanh(scores / SOFTCAP)
+        return scores.masked_fill(distances(q, k) > 0, -torch.inf)
+
+    for_each_head = (x.double().expand(-1, -1, len(SLOPES), -1) for x in (k, v))
+    return adjusted_attention(q, *for_each_head, adjust, kept, scale=q.shape[-1] ** -0.5)
 
 
 @pytest.fixture

@@ -1,23 +1,27 @@
 """Soft cap, ALiBi, dropout and the deterministic backward pass, which need the wide kernels."""
 
+from functools import partial
+
 import flash_attn
 import flash_attn_2_cuda
 import pytest
 import torch
 from flash_attn_rocm import _abi, _options
-from reference import assert_close, assert_close_with_gradients, distances, int32
+from reference import (
+    adjusted_attention,
+    assert_close,
+    assert_close_with_gradients,
+    distances,
+    int32,
+)
 
 SCALE = 32**-0.5
+attention = partial(adjusted_attention, scale=SCALE)
 
 
 @pytest.fixture
 def qkv():
     return [torch.randn(1, 40, 2, 32, dtype=torch.float16, requires_grad=True) for _ in range(3)]
-
-
-def attention(q, k, v, adjust=lambda scores: scores, kept=1):
-    scores = adjust(SCALE * torch.einsum("bqhd,bkhd->bhqk", q.double(), k.double()))
-    return torch.einsum("bhqk,bkhd->bqhd", scores.softmax(-1) * kept, v.double())
 
 
 def test_softcap(qkv):

@@ -29,6 +29,12 @@ def attention(q, k, v, causal=False, window_size=(-1, -1), softmax_scale=None):
     return out.transpose(-2, -3)
 
 
+def adjusted_attention(q, k, v, adjust=lambda scores: scores, kept=1, *, scale):
+    """`adjust` changes the scaled scores, and `kept` multiplies their softmax."""
+    scores = adjust(scale * torch.einsum("bqhd,bkhd->bhqk", q.double(), k.double()))
+    return torch.einsum("bhqk,bkhd->bqhd", scores.softmax(-1) * kept, v.double())
+
+
 def varlen_attention(q, k, v, cu_q, cu_k, **options):
     qs, ks, vs = (x.split(cu.diff().tolist()) for x, cu in ((q, cu_q), (k, cu_k), (v, cu_k)))
     return torch.cat([attention(*sequence, **options) for sequence in zip(qs, ks, vs)])
