@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	// maxUnpackedSize bounds one compressed bundle, which is unpacked in memory.
-	maxUnpackedSize = 2 << 30
+	// maxUnpackedSize bounds one compressed bundle, which is unpacked in memory, as the HIP runtime does.
+	// The largest of rocPRIM's tests has 3.4 GB.
+	maxUnpackedSize = 8 << 30
 
 	methodZlib = 0
 	methodZstd = 1
