@@ -12,10 +12,12 @@ type BackwardArgs struct {
 	Scores            Scores
 	Varlen            Varlen
 	Dropout           Dropout
+	Sinks             Tensor
 	ScoreParams       map[string]float64
 
-	DOut          Tensor // As Q.
+	DOut          Tensor // As Out.
 	DQ, DK, DV    Tensor // Written. As Q, K and V.
+	DSinks        Tensor // Optional, written, with Sinks only. As Sinks.
 	SoftmaxD      Tensor // Optional, written. As LSE: (1 - Probability) * dot(DOut, Out) for each query.
 	Deterministic bool   // The same bits in every run, for a larger workspace.
 
@@ -54,6 +56,8 @@ func (a *BackwardArgs) encode(e *encoder) *C.rfa_backward_args {
 		dv:            e.tensor("DV", a.DV),
 		softmax_d:     e.tensor("SoftmaxD", a.SoftmaxD),
 		deterministic: flag(a.Deterministic),
+		sinks:         e.tensor("Sinks", a.Sinks),
+		dsinks:        e.tensor("DSinks", a.DSinks),
 
 		score_params:     e.scoreParams(a.ScoreParams),
 		num_score_params: C.uint64_t(len(a.ScoreParams)),

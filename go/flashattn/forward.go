@@ -8,13 +8,15 @@ import "github.com/rules-rocm/rules_rocm/go/hip"
 // ForwardArgs are the arguments of [Forward].
 type ForwardArgs struct {
 	Q    Tensor // [batch, seqlenQ, heads, headDim].
-	K, V Tensor // [batch, seqlenK, headsK, headDim]; headsK divides heads.
-	Out  Tensor // Written. As Q. Zero for a query that sees no key.
+	K, V Tensor // [batch, seqlenK, headsK, headDim]; headsK divides heads. V's headDim may be smaller.
+	Out  Tensor // Written. As Q, with V's headDim. Zero for a query that sees no key.
 	LSE  Tensor // Optional, written. FP32 [batch, heads, seqlenQ]: the log-sum-exp, for Backward.
 
 	Scores  Scores
 	Varlen  Varlen
 	Dropout Dropout
+	// Optional. FP32 [heads]: one more score in each softmax of a head, whose value is zero. LSE includes it.
+	Sinks Tensor
 
 	// Optional. Values for the library's score_mod_params; the others keep their defaults.
 	ScoreParams map[string]float64
@@ -58,6 +60,7 @@ func (a *ForwardArgs) encode(e *encoder) *C.rfa_forward_args {
 		dropout_bytes: e.tensor("DropoutBytes", a.DropoutBytes),
 		seqused_k:     e.tensor("SeqUsedK", a.SeqUsedK),
 		block_table:   e.tensor("BlockTable", a.BlockTable),
+		sinks:         e.tensor("Sinks", a.Sinks),
 
 		score_params:     e.scoreParams(a.ScoreParams),
 		num_score_params: C.uint64_t(len(a.ScoreParams)),

@@ -8,17 +8,19 @@ import "github.com/rules-rocm/rules_rocm/go/hip"
 // KVCacheArgs are the arguments of [KVCache].
 type KVCacheArgs struct {
 	Q Tensor // [batch, seqlenQ, heads, headDim].
-	// [cacheBatch, capacity, headsK, headDim], or with BlockTable [pages, pageSize, headsK, headDim],
-	// where pageSize is a multiple of 128.
+	// [cacheBatch, capacity, headsK, headDim], or with BlockTable [pages, pageSize, headsK, headDim].
+	// VCache's headDim may be smaller.
 	KCache, VCache Tensor
-	Out            Tensor // Written. As Q.
+	Out            Tensor // Written. As Q, with VCache's headDim.
 	LSE            Tensor // Optional, written. As in [ForwardArgs].
 	Scores         Scores
+	Sinks          Tensor // Optional. As in [ForwardArgs].
 
 	// Int32 [batch]: the keys that each sequence holds before the call. Optional without KNew: the
 	// cache then counts as full.
 	CacheSeqlens  Tensor
 	CacheBatchIdx Tensor // Optional, without BlockTable. Int32 [batch]: the cache row of each sequence.
+	CacheLeftpad  Tensor // Optional, without BlockTable. Int32 [batch]: the rows before the first key, which CacheSeqlens counts too.
 	BlockTable    Tensor // Optional. Int32 [batch, pagesPerSequence]: the pages of each sequence, in order.
 	KNew, VNew    Tensor // Optional. [batch, seqlenNew, headsK, headDim]: stored at CacheSeqlens.
 
@@ -63,5 +65,7 @@ func (a *KVCacheArgs) encode(e *encoder) *C.rfa_kvcache_args {
 		rotary_sin:         e.tensor("RotarySin", a.RotarySin),
 		rotary_interleaved: flag(a.RotaryInterleaved),
 		num_splits:         e.int32("NumSplits", a.NumSplits),
+		sinks:              e.tensor("Sinks", a.Sinks),
+		cache_leftpad:      e.tensor("CacheLeftpad", a.CacheLeftpad),
 	}
 }

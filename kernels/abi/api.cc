@@ -17,27 +17,31 @@ namespace {
 constexpr uint64_t kMaxStructSize = 1 << 14;
 
 template <typename Struct>
-void CheckStructSize(const char* name, const Struct* given) {
+void CheckStructSize(const char* name, const Struct* given, size_t least) {
   RFA_REQUIRE(given != nullptr, "%s is NULL", name);
-  RFA_REQUIRE(given->struct_size >= sizeof(Struct) && given->struct_size <= kMaxStructSize,
+  RFA_REQUIRE(given->struct_size >= least && given->struct_size <= kMaxStructSize,
               "%s->struct_size is %" PRIu64 ": set it to the struct's sizeof, at least %zu", name,
-              given->struct_size, sizeof(Struct));
+              given->struct_size, least);
 }
 
-// A caller with a newer header is served as long as it uses none of the newer fields.
+// A caller with a newer header is served as long as it uses none of the newer fields. One with the
+// first release's header has no field from `sinks` on.
 template <typename Args>
-const Args& Read(const Args* args) {
-  CheckStructSize("args", args);
-  const char* bytes = reinterpret_cast<const char*>(args);
-  const char* end = bytes + args->struct_size;
-  const char* set = std::find_if(bytes + sizeof(Args), end, [](char byte) { return byte != 0; });
+Args Read(const Args* given) {
+  CheckStructSize("args", given, offsetof(Args, sinks));
+  const size_t known = std::min<size_t>(given->struct_size, sizeof(Args));
+  const char* bytes = reinterpret_cast<const char*>(given);
+  const char* end = bytes + given->struct_size;
+  const char* set = std::find_if(bytes + known, end, [](char byte) { return byte != 0; });
   if (set != end) {
     Fail(
         RFA_ERROR_UNSUPPORTED,
         "args sets a field at byte %td, but this library knows only the first %zu: use a newer one",
         set - bytes, sizeof(Args));
   }
-  return *args;
+  Args args{};
+  memcpy(&args, given, known);
+  return args;
 }
 
 template <typename Body>
@@ -54,7 +58,7 @@ rfa_status Guard(const Body& body) noexcept {
 template <typename Args>
 rfa_status Execute(const Args* given) noexcept {
   return Guard([given] {
-    const Args& args = Read(given);
+    const Args args = Read(given);
     Plan plan(&args.launch);
     const auto call = Prepare(args, plan);
     CurrentDevice();
@@ -67,7 +71,7 @@ rfa_status Execute(const Args* given) noexcept {
 template <typename Args>
 rfa_status Report(const Args* given, rfa_plan* report) noexcept {
   return Guard([given, report] {
-    CheckStructSize("plan", report);
+    CheckStructSize("plan", report, sizeof(rfa_plan));
     Plan plan(nullptr);
     Prepare(Read(given), plan);
     CurrentDevice();

@@ -10,10 +10,23 @@ namespace {
 
 constexpr int64_t kMaxHeadDim = 256;
 constexpr int64_t kMaxHeads = 65536;
-constexpr int64_t kPageMultiple = 128;  // A tile of keys must not straddle two pages.
 constexpr int64_t kMaxPagedKeys = int64_t{1} << 30;
 
-// Comes before q's layout is checked, since a wrong head size also misaligns the strides.
+// Comes before a tensor's layout is checked, since a wrong head size also misaligns the strides.
+void CheckHeadDim(const char* name, int64_t head_dim) {
+  RFA_REQUIRE(head_dim > 0, "%s has head size %" PRId64 ", but it must be positive", name,
+              head_dim);
+  if (head_dim > kMaxHeadDim) {
+    Fail(RFA_ERROR_UNSUPPORTED, "head size %" PRId64 " is over %" PRId64 ", the kernels' largest",
+         head_dim, kMaxHeadDim);
+  }
+  if (head_dim % kVectorElements != 0) {
+    Fail(RFA_ERROR_UNSUPPORTED,
+         "head size %" PRId64 " is not a multiple of %d: pad q, k and v with zeros to %" PRId64,
+         head_dim, kVectorElements, RoundUp(head_dim, kVectorElements));
+  }
+}
+
 void CheckTypeAndHeadDim(const rfa_tensor& q, bool varlen) {
   RFA_REQUIRE(Given(q), "q is required");
   RFA_REQUIRE(
@@ -27,16 +40,7 @@ void CheckTypeAndHeadDim(const rfa_tensor& q, bool varlen) {
   const int64_t heads = q.shape[q.rank - 2], head_dim = q.shape[q.rank - 1];
   RFA_REQUIRE(heads > 0 && heads <= kMaxHeads,
               "q has %" PRId64 " heads, but must have 1 to %" PRId64, heads, kMaxHeads);
-  RFA_REQUIRE(head_dim > 0, "q has head size %" PRId64 ", but it must be positive", head_dim);
-  if (head_dim > kMaxHeadDim) {
-    Fail(RFA_ERROR_UNSUPPORTED, "head size %" PRId64 " is over %" PRId64 ", the kernels' largest",
-         head_dim, kMaxHeadDim);
-  }
-  if (head_dim % kVectorElements != 0) {
-    Fail(RFA_ERROR_UNSUPPORTED,
-         "head size %" PRId64 " is not a multiple of %d: pad q, k and v with zeros to %" PRId64,
-         head_dim, kVectorElements, RoundUp(head_dim, kVectorElements));
-  }
+  CheckHeadDim("q", head_dim);
 }
 
 Rows CheckRows(const TensorChecker& checker, const char* name, const rfa_tensor& tensor,
@@ -52,7 +56,12 @@ void CheckKeys(const TensorChecker& checker, const KeyArguments& keys, Attention
   const bool has_batch = !a.varlen || a.paged;
   const Rows shape{nullptr, keys.is_cache || a.paged ? kAny : a.q.batch, kAny, kAny, a.q.head_dim};
   a.k = CheckRows(checker, keys.k_name, keys.k, a.dtype, has_batch, shape, keys.access);
-  a.v = CheckRows(checker, keys.v_name, keys.v, a.dtype, has_batch, a.k, keys.access);
+  Rows values = a.k;
+  if (keys.v.rank == keys.k.rank) {
+    values.head_dim = std::min(values.head_dim, keys.v.shape[keys.v.rank - 1]);
+  }
+  CheckHeadDim(keys.v_name, values.head_dim);
+  a.v = CheckRows(checker, keys.v_name, keys.v, a.dtype, has_batch, values, keys.access);
   RFA_REQUIRE(a.k.heads > 0 && a.q.heads % a.k.heads == 0,
               "%s has %" PRId64 " heads, which does not divide q's %" PRId64, keys.k_name,
               a.k.heads, a.q.heads);
@@ -60,11 +69,7 @@ void CheckKeys(const TensorChecker& checker, const KeyArguments& keys, Attention
 }
 
 void CheckPages(const TensorChecker& checker, const KeyArguments& keys, Attention& a) {
-  if (a.k.length == 0 || a.k.length % kPageMultiple != 0) {
-    Fail(RFA_ERROR_UNSUPPORTED,
-         "%s has pages of %" PRId64 " keys, but the page size must be a multiple of %" PRId64,
-         keys.k_name, a.k.length, kPageMultiple);
-  }
+  RFA_REQUIRE(a.k.length > 0, "%s has pages of no keys", keys.k_name);
   a.block_table_stride =
       checker.Matrix("block_table", keys.block_table, RFA_DTYPE_INT32, {a.batch, kAny});
   a.block_table = keys.block_table.data;
@@ -139,11 +144,24 @@ Attention CheckInputs(const TensorChecker& checker, const rfa_tensor& q, const K
   return a;
 }
 
-Rows CheckLike(const TensorChecker& checker, const Attention& a, const Rows& model,
+Rows CheckLike(const TensorChecker& checker, const Attention& a, const Rows& model, int64_t longest,
                const char* name, const rfa_tensor& tensor, Access access) {
   const Rows rows = CheckRows(checker, name, tensor, a.dtype, !a.varlen, model, access);
-  CheckAddressable(name, rows, &model == &a.q ? a.longest_q : a.longest_k);
+  CheckAddressable(name, rows, longest);
   return rows;
+}
+
+Rows CheckOutput(const TensorChecker& checker, const Attention& a, const char* name,
+                 const rfa_tensor& tensor, Access access) {
+  Rows shape = a.q;
+  shape.head_dim = a.v.head_dim;
+  return CheckLike(checker, a, shape, a.longest_q, name, tensor, access);
+}
+
+float* CheckPerHead(const TensorChecker& checker, const Attention& a, const char* name,
+                    const rfa_tensor& tensor) {
+  if (!Given(tensor)) return nullptr;
+  return static_cast<float*>(checker.Contiguous(name, tensor, RFA_DTYPE_FP32, {a.q.heads}));
 }
 
 void* CheckPerQuery(const TensorChecker& checker, const Attention& a, const char* name,
@@ -212,6 +230,8 @@ dispatch::Request RequestFor(dispatch::Family family, const Attention& a) {
   request.gpus = CurrentGpus();
   request.dtype = a.dtype == RFA_DTYPE_FP16 ? dispatch::DType::kFp16 : dispatch::DType::kBf16;
   request.head_dim = static_cast<int>(a.q.head_dim);
+  request.needs_general =
+      a.q.head_dim != a.v.head_dim || a.leftpad != nullptr || a.page_size() % kLargestTile != 0;
   request.seqlen_q = a.longest_q;
   request.seqlen_k = a.longest_k;
   request.variant.varlen = a.varlen;
@@ -219,7 +239,7 @@ dispatch::Request RequestFor(dispatch::Family family, const Attention& a) {
   request.variant.alibi = a.scores.alibi;
   request.variant.dropout = a.dropout > 0;
   request.variant.softcap = a.scores.softcap > 0;
-  request.variant.paged = a.paged;
+  request.variant.paged = a.paged || a.leftpad != nullptr;
   return request;
 }
 

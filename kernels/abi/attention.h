@@ -9,6 +9,7 @@
 #include "kernels/abi/rows.h"
 #include "kernels/abi/scores.h"
 #include "kernels/abi/sequences.h"
+#include "kernels/abi/sinks.h"
 #include "kernels/abi/tensor.h"
 #include "kernels/include/rocm_flash_attention.h"
 #include "kernels/private/ck/dispatch.h"
@@ -49,6 +50,7 @@ struct Attention {
   PackedCheck packed;               // With varlen.
   const void* seqlens_k = nullptr;  // With a cache, each sequence's number of keys.
   const void* cache_batch_idx = nullptr;
+  const int32_t* leftpad = nullptr;
 
   bool paged = false;
   void* block_table = nullptr;
@@ -72,9 +74,22 @@ struct Attention {
 Attention CheckInputs(const TensorChecker& checker, const rfa_tensor& q, const KeyArguments& keys,
                       const rfa_varlen& varlen, const rfa_scores& scores);
 
-// Checks a tensor that must have the shape of `model`, such as attention.q.
+// Checks a tensor that must have the shape of `model`, whose sequences have up to `longest` rows.
 Rows CheckLike(const TensorChecker& checker, const Attention& attention, const Rows& model,
-               const char* name, const rfa_tensor& tensor, Access access);
+               int64_t longest, const char* name, const rfa_tensor& tensor, Access access);
+
+// The same for `out` or its gradient.
+Rows CheckOutput(const TensorChecker& checker, const Attention& attention, const char* name,
+                 const rfa_tensor& tensor, Access access);
+
+// Returns null if the tensor is not given.
+float* CheckPerHead(const TensorChecker& checker, const Attention& attention, const char* name,
+                    const rfa_tensor& tensor);
+
+// Comes after PreparePackedCheck, and before FoldGroupsIntoRows changes what a head is.
+inline Sinks SinksOf(const Attention& a, const float* logits) {
+  return {logits, a.out, a.PerQuery(a.lse), a.used_queries()};
+}
 
 // Checks a tensor with one fp32 value for each query, and returns its data.
 void* CheckPerQuery(const TensorChecker& checker, const Attention& attention, const char* name,

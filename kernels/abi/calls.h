@@ -5,10 +5,12 @@
 
 #include <cstdint>
 
+#include "kernels/abi/append.h"
 #include "kernels/abi/attention.h"
 #include "kernels/abi/norm_search.h"
 #include "kernels/abi/partial_sums.h"
 #include "kernels/abi/plan.h"
+#include "kernels/abi/sinks.h"
 #include "kernels/abi/split_kv.h"
 #include "kernels/include/rocm_flash_attention.h"
 #include "kernels/private/ck/dispatch.h"
@@ -21,37 +23,30 @@ struct ForwardCall {
   SplitKv split;                                 // If paged.
   void* dropout_bytes = nullptr;
   int64_t dropout_bytes_per_row = 0;
+  Sinks sinks;
 };
 
 struct BackwardCall {
   Attention attention;
   const dispatch::Instance* instance = nullptr;
   Rows dout, dq, dk, dv;
-  // CK writes dK and dV for each query head. Without GQA these are dk and dv themselves.
-  Rows dk_per_query_head, dv_per_query_head;
+  // What CK's kernel reads and writes: the caller's tensors, or else rows of the workspace. Those
+  // have the head size of an instance that cannot pad, and dK and dV for each query head.
+  struct {
+    Rows q, k, v, dout, dk, dv;
+  } staged;
   PartialSums dq_sums;
   NormSearch norm_search;
   void* softmax_d = nullptr;
-};
-
-// Writes new keys and values into a cache, and rotates them and the queries.
-struct Append {
-  const dispatch::Instance* instance = nullptr;
-  Rows q;  // Rotated in place.
-  Rows k_new, v_new;
-  const void* rotary_cos = nullptr;
-  const void* rotary_sin = nullptr;
-  int64_t rotary_dim = 0;
-  int64_t rotary_positions = 0;
-  bool queries_advance = false;  // Whether each query has a position of its own.
+  SinkGradient sink_gradient;
 };
 
 struct KvCacheCall {
   Attention attention;
   Append append;
   SplitKv split;
-  Rows callers_q;
   CacheCheck check;
+  Sinks sinks;
 };
 
 ForwardCall Prepare(const rfa_forward_args& args, Plan& plan);

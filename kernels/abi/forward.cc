@@ -34,7 +34,7 @@ ForwardCall Prepare(const rfa_forward_args& args, Plan& plan) {
                   {"k", "v", args.k, args.v, args.block_table, /*is_cache=*/false, Access::kRead,
                    Given(args.dropout_bytes) ? KeyLimit::kStated : KeyLimit::kNone},
                   args.varlen, args.scores);
-  a.out = CheckLike(checker, a, a.q, "out", args.out, Access::kWrite);
+  a.out = CheckOutput(checker, a, "out", args.out, Access::kWrite);
   a.lse = CheckOrReservePerQuery(plan, a, "lse", args.lse);
   CheckDropout(checker, args.dropout, a);
   a.scores.params = CheckScoreParams(args.score_params, args.num_score_params);
@@ -43,9 +43,11 @@ ForwardCall Prepare(const rfa_forward_args& args, Plan& plan) {
     RFA_REQUIRE(a.varlen, "seqused_k needs varlen; or use rfa_kvcache with cache_seqlens");
     a.packed.used_keys = checker.Integers("seqused_k", args.seqused_k, a.batch);
   }
+  const float* sinks = CheckPerHead(checker, a, "sinks", args.sinks);
 
   if (!a.has_queries()) return call;
   if (a.varlen) PreparePackedCheck(plan, {a.out, a.lse}, a);
+  call.sinks = SinksOf(a, sinks);
   if (a.paged) {
     call.split = PrepareSplitKv(plan, a, /*num_splits=*/0);
   } else if (a.longest_k > 0) {
@@ -68,6 +70,7 @@ void Run(const ForwardCall& call, void* stream) {
     ZeroRows(a.out, stream);
     FillWords(a.lse, kMinusInfinityBits, a.lse_elements(), stream);
   }
+  AddSinks(a.dtype, call.sinks, stream);
 }
 
 }  // namespace rfa

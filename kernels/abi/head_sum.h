@@ -25,7 +25,8 @@ RFA_HOST_DEVICE void SumVector(const HeadSum& sum, uint32_t sequence, uint32_t h
   Vector<float> total = {};
   Place from = to;
   from.head *= sum.group;
-  for (int member = 0; member < sum.group; ++member, ++from.head)
+  const int members = to.column < sum.from.head_dim ? sum.group : 0;
+  for (int member = 0; member < members; ++member, ++from.head)
     total.Add(from.In<Element>(sum.from));
   to.In<Element>(sum.to) = total.As<Element>();
 }

@@ -120,24 +120,24 @@ void CheckOverlap(const rfa_forward_args& args, uint64_t workspace_size) {
       args.launch, workspace_size, /*written=*/3,
       {RFA_USE(out), RFA_USE(lse), RFA_USE(dropout_bytes), RFA_USE(q), RFA_USE(k), RFA_USE(v),
        RFA_USE(scores.alibi_slopes), RFA_USE(varlen.cu_seqlens_q), RFA_USE(varlen.cu_seqlens_k),
-       RFA_USE(dropout.rng_state), RFA_USE(seqused_k), RFA_USE(block_table)});
+       RFA_USE(dropout.rng_state), RFA_USE(seqused_k), RFA_USE(block_table), RFA_USE(sinks)});
 }
 
 void CheckOverlap(const rfa_backward_args& args, uint64_t workspace_size) {
-  CheckUses(
-      args.launch, workspace_size, /*written=*/4,
-      {RFA_USE(dq), RFA_USE(dk), RFA_USE(dv), RFA_USE(softmax_d), RFA_USE(q), RFA_USE(k),
-       RFA_USE(v), RFA_USE(out), RFA_USE(lse), RFA_USE(dout), RFA_USE(scores.alibi_slopes),
-       RFA_USE(varlen.cu_seqlens_q), RFA_USE(varlen.cu_seqlens_k), RFA_USE(dropout.rng_state)});
+  CheckUses(args.launch, workspace_size, /*written=*/5,
+            {RFA_USE(dq), RFA_USE(dk), RFA_USE(dv), RFA_USE(softmax_d), RFA_USE(dsinks),
+             RFA_USE(sinks), RFA_USE(q), RFA_USE(k), RFA_USE(v), RFA_USE(out), RFA_USE(lse),
+             RFA_USE(dout), RFA_USE(scores.alibi_slopes), RFA_USE(varlen.cu_seqlens_q),
+             RFA_USE(varlen.cu_seqlens_k), RFA_USE(dropout.rng_state)});
 }
 
 void CheckOverlap(const rfa_kvcache_args& args, uint64_t workspace_size) {
   const auto check_with = [&](const rfa_tensor& k_cache, const rfa_tensor& v_cache) {
-    CheckUses(
-        args.launch, workspace_size, /*written=*/Given(args.k_new) ? 4 : 2,
-        {RFA_USE(out), RFA_USE(lse), Use("k_cache", k_cache), Use("v_cache", v_cache), RFA_USE(q),
-         RFA_USE(k_new), RFA_USE(v_new), RFA_USE(scores.alibi_slopes), RFA_USE(cache_seqlens),
-         RFA_USE(cache_batch_idx), RFA_USE(block_table), RFA_USE(rotary_cos), RFA_USE(rotary_sin)});
+    CheckUses(args.launch, workspace_size, /*written=*/Given(args.k_new) ? 4 : 2,
+              {RFA_USE(out), RFA_USE(lse), Use("k_cache", k_cache), Use("v_cache", v_cache),
+               RFA_USE(q), RFA_USE(k_new), RFA_USE(v_new), RFA_USE(scores.alibi_slopes),
+               RFA_USE(cache_seqlens), RFA_USE(cache_batch_idx), RFA_USE(block_table),
+               RFA_USE(rotary_cos), RFA_USE(rotary_sin), RFA_USE(sinks), RFA_USE(cache_leftpad)});
   };
   if (PagesFromKeysToValues(args) == 0) return check_with(args.k_cache, args.v_cache);
   check_with(args.k_cache, {});

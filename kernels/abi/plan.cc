@@ -1,7 +1,5 @@
 #include "kernels/abi/plan.h"
 
-#include <algorithm>
-
 #include "kernels/abi/error.h"
 
 namespace rfa {
@@ -46,9 +44,9 @@ void* Plan::Reserve(int64_t bytes) {
   return reinterpret_cast<void*>(address);
 }
 
-Rows Plan::ReserveRows(const char* name, Rows shape, int64_t longest, int64_t width) {
+Rows Plan::ReserveRows(const char* name, Rows shape, int64_t longest) {
   // Heads lie outside rows, which keeps the span of one head as short as it can be.
-  shape.row_stride = std::max(shape.head_dim, width);
+  shape.row_stride = shape.head_dim;
   shape.head_stride = shape.length * shape.row_stride;
   shape.batch_stride = shape.batch > 1 ? shape.heads * shape.head_stride : 0;
   CheckAddressable(name, shape, longest);

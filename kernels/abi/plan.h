@@ -33,8 +33,8 @@ class Plan {
     return static_cast<Element*>(Reserve(count * sizeof(Element)));
   }
 
-  // The same, for a tensor with the sizes of `shape`, and rows of at least `width` elements.
-  Rows ReserveRows(const char* name, Rows shape, int64_t longest, int64_t width = 0);
+  // The same, for a tensor with the sizes of `shape`.
+  Rows ReserveRows(const char* name, Rows shape, int64_t longest);
 
   void set_num_splits(int num_splits) { summary_.num_splits = num_splits; }
 

@@ -126,9 +126,10 @@ __device__ inline void CheckPackedSequence(const PackedCheck& check) {
 __device__ inline void CheckCachedSequence(const CacheCheck& check) {
   const Pages& pages = check.pages;
   int32_t length = check.lengths == nullptr ? check.longest : check.lengths[blockIdx.x];
+  const int32_t leftpad = check.leftpad == nullptr ? 0 : check.leftpad[blockIdx.x];
   if (length < 0) {
     length = kPadding;
-  } else if (length > check.longest ||
+  } else if (length > check.longest || leftpad < 0 || leftpad > length ||
              !AreInRange(
                  pages, UsedSlots(pages, check.queries, length + check.new_keys, check.new_keys))) {
     length = kFailed;
@@ -136,7 +137,7 @@ __device__ inline void CheckCachedSequence(const CacheCheck& check) {
   const int32_t total = length < 0 ? 0 : length + check.new_keys;
   if (threadIdx.x == 0) {
     check.append_at[blockIdx.x] = length;
-    check.totals[blockIdx.x] = total;
+    check.totals[blockIdx.x] = length < 0 ? 0 : total - leftpad;
   }
   if (length < 0 || check.writers == nullptr) return;
   const Range written = Slots(pages, length, total);

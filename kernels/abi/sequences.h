@@ -53,6 +53,7 @@ struct CacheCheck {
   int64_t longest = 0;               // Before appending.
   int64_t queries = 0;
   int64_t new_keys = 0;
+  const int32_t* leftpad = nullptr;
   Pages pages;
   Results results;
 

@@ -5,25 +5,26 @@
 
 #include <cstdint>
 
+#include "kernels/abi/append.h"
 #include "kernels/abi/head_sum.h"
 #include "kernels/abi/merging.h"
 #include "kernels/abi/norm_search.h"
 #include "kernels/abi/row_dots.h"
 #include "kernels/abi/rows.h"
 #include "kernels/abi/sequences.h"
+#include "kernels/abi/sinks.h"
 #include "kernels/include/rocm_flash_attention.h"
 
 namespace rfa {
 
-// Makes each head of `to` the sum of the next from.heads / to.heads heads of `from`.
+// Makes each head of `to` the sum of the next from.heads / to.heads heads of `from`, cut or
+// padded with zeros to its own head size.
 void SumHeadGroups(rfa_dtype dtype, const Rows& from, const Rows& to, UsedRows used, void* stream);
 
-inline void CopyRows(rfa_dtype dtype, const Rows& from, const Rows& to, void* stream) {
-  SumHeadGroups(dtype, from, to, {nullptr, to.batch, to.length}, stream);
-}
-
 // A sum of no heads. Zero has the same bits in both types.
-inline void ZeroRows(const Rows& rows, void* stream) { CopyRows(RFA_DTYPE_BF16, {}, rows, stream); }
+inline void ZeroRows(const Rows& rows, void* stream) {
+  SumHeadGroups(RFA_DTYPE_BF16, {}, rows, {nullptr, rows.batch, rows.length}, stream);
+}
 
 void FillWords(void* words, uint32_t value, int64_t count, void* stream);
 
@@ -32,6 +33,12 @@ void CheckSequences(const PackedCheck& check, void* stream);
 // These go before and after the other kernels of a call.
 void CheckSequences(const CacheCheck& check, void* stream);
 void FinishSequences(const CacheCheck& check, void* stream);
+
+void AppendRows(rfa_dtype dtype, const Append& append, void* stream);
+
+// These do nothing for a call without sinks.
+void AddSinks(rfa_dtype dtype, const Sinks& sinks, void* stream);
+void SumSinkGradients(const SinkGradient& task, void* stream);
 
 void FindNorms(const NormSearch& search, void* stream);
 void DotRows(rfa_dtype dtype, const RowDots& task, void* stream);

@@ -35,6 +35,21 @@ __global__ __launch_bounds__(kThreads) void MergeSplitsKernel(SplitMerge merge) 
   if (at.IsIn(merge.out.to)) MergeSplitsAt<Element>(merge, at);
 }
 
+template <typename Element>
+__global__ __launch_bounds__(kThreads) void AppendKernel(Append append) {
+  AppendVector<Element>(append, blockIdx.z, blockIdx.y, ThreadIndex());
+}
+
+template <typename Element>
+__global__ __launch_bounds__(kThreads) void AddSinksKernel(Sinks sinks) {
+  AddSinkToRow<Element>(sinks, blockIdx.z, blockIdx.y, ThreadIndex());
+}
+
+__global__ __launch_bounds__(kThreads) void SinkGradientKernel(SinkGradient task) {
+  static_assert(kThreads == SinkGradient::kThreads);
+  SumSinkGradient(task);
+}
+
 __global__ __launch_bounds__(kThreads) void CheckPackedKernel(PackedCheck check) {
   CheckPackedSequence(check);
 }
@@ -97,6 +112,27 @@ void MergeSplits(rfa_dtype dtype, const SplitMerge& merge, void* stream) {
   LaunchKernel("the kernel that merges splits",
                dtype == RFA_DTYPE_FP16 ? MergeSplitsKernel<_Float16> : MergeSplitsKernel<Bf16>,
                GridOfVectors(merge.out.to, merge.out.used), merge, stream);
+}
+
+void AppendRows(rfa_dtype dtype, const Append& append, void* stream) {
+  if (append.vectors() == 0) return;
+  LaunchKernel("the kernel that appends keys",
+               dtype == RFA_DTYPE_FP16 ? AppendKernel<_Float16> : AppendKernel<Bf16>,
+               dim3(CeilDiv(append.vectors(), kThreads), append.k_new.heads, append.k_new.batch),
+               append, stream);
+}
+
+void AddSinks(rfa_dtype dtype, const Sinks& sinks, void* stream) {
+  if (sinks.logits == nullptr) return;
+  LaunchKernel("the kernel that adds sinks",
+               dtype == RFA_DTYPE_FP16 ? AddSinksKernel<_Float16> : AddSinksKernel<Bf16>,
+               GridFor(sinks.out, sinks.used, Sinks::kLanesPerRow), sinks, stream);
+}
+
+void SumSinkGradients(const SinkGradient& task, void* stream) {
+  if (task.gradients == nullptr) return;
+  LaunchKernel("the kernel that sums dsinks", SinkGradientKernel, dim3(task.lse.heads), task,
+               stream);
 }
 
 void FillWords(void* words, uint32_t value, int64_t count, void* stream) {

@@ -29,7 +29,7 @@ SplitKv PrepareSplitKv(Plan& plan, const Attention& a, int num_splits) {
   split.instance = plan.Select(RequestFor(dispatch::Family::kSplitKv, a));
   if (num_splits == 0) num_splits = ChooseSplits(a, *split.instance);
   plan.set_num_splits(num_splits);
-  split.out = ReservePartialSums(plan, "the splits' output", a, num_splits, a.q.head_dim);
+  split.out = ReservePartialSums(plan, "the splits' output", a, num_splits, a.v.head_dim);
   split.lse = ReservePartialSums(plan, "the splits' lse", a, num_splits, 1);
   return split;
 }

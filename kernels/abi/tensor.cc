@@ -124,8 +124,8 @@ Rows TensorChecker::Strided(const char* name, const rfa_tensor& tensor, rfa_dtyp
 }
 
 void* TensorChecker::Contiguous(const char* name, const rfa_tensor& tensor, rfa_dtype dtype,
-                                Shape shape, int alignment) const {
-  if (Describe(name, tensor, dtype, shape, alignment) == 0) return tensor.data;
+                                Shape shape) const {
+  if (Describe(name, tensor, dtype, shape, 1) == 0) return tensor.data;
   int64_t stride = 1;
   for (int i = tensor.rank - 1; i >= 0; stride *= tensor.shape[i--]) {
     if (tensor.shape[i] == 1) continue;

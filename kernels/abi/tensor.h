@@ -31,9 +31,8 @@ class TensorChecker {
   Rows Strided(const char* name, const rfa_tensor& tensor, rfa_dtype dtype, Shape shape,
                Access access) const;
 
-  // Returns the data. `alignment` is in bytes, beyond the type's own.
-  void* Contiguous(const char* name, const rfa_tensor& tensor, rfa_dtype dtype, Shape shape,
-                   int alignment = 1) const;
+  // Returns the data.
+  void* Contiguous(const char* name, const rfa_tensor& tensor, rfa_dtype dtype, Shape shape) const;
 
   const int32_t* Integers(const char* name, const rfa_tensor& tensor, int64_t count) const {
     return static_cast<const int32_t*>(Contiguous(name, tensor, RFA_DTYPE_INT32, {count}));

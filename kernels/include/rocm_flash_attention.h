@@ -50,7 +50,7 @@ enum {
 
 // A view of device memory. All zeros means "not given". Strides count elements.
 //
-// Tensors whose last dimension is head_dim are all fp16 or all bf16. Their last stride is 1, the
+// Tensors whose last dimension is a head size are all fp16 or all bf16. Their last stride is 1, the
 // others are multiples of 8, and data is 16-byte aligned. All other tensors are contiguous, except
 // that the rows of alibi_slopes and block_table may lie apart.
 typedef struct rfa_tensor {
@@ -117,8 +117,8 @@ typedef struct rfa_forward_args {
   rfa_launch launch;
   rfa_tensor q;    // [batch, seqlen_q, heads, head_dim].
   rfa_tensor k;    // [batch, seqlen_k, heads_k, head_dim]; heads_k divides heads.
-  rfa_tensor v;    // As k.
-  rfa_tensor out;  // Written. As q. Zero for a query that sees no key.
+  rfa_tensor v;    // As k, but its head size may be smaller.
+  rfa_tensor out;  // Written. As q, with v's head size. Zero for a query that sees no key.
   // Optional, written. fp32 [batch, heads, seqlen_q]: the natural log-sum-exp of each query's
   // scores, or minus infinity if it sees no key. rfa_backward needs it.
   rfa_tensor lse;
@@ -137,9 +137,12 @@ typedef struct rfa_forward_args {
   // their defaults.
   const rfa_score_param* score_params;
   uint64_t num_score_params;
+  // Optional. fp32 [heads]: one more score in each softmax of a head, whose value is zero. It is
+  // not scaled, capped, masked or dropped, and lse includes it.
+  rfa_tensor sinks;
 } rfa_forward_args;
 
-// q, k, v, out, lse, scores, varlen, dropout and score_params are those of the forward call.
+// q, k, v, out, lse, scores, varlen, dropout, score_params and sinks are those of the forward call.
 typedef struct rfa_backward_args {
   uint64_t struct_size;
   rfa_launch launch;
@@ -151,16 +154,18 @@ typedef struct rfa_backward_args {
   rfa_scores scores;
   rfa_varlen varlen;
   rfa_dropout dropout;
-  rfa_tensor dout;  // As q.
+  rfa_tensor dout;  // As out.
   rfa_tensor dq;    // Written. As q.
   rfa_tensor dk;    // Written. As k.
-  rfa_tensor dv;    // Written. As k.
+  rfa_tensor dv;    // Written. As v.
   // Optional, written. As lse: (1 - dropout.probability) * dot(dout, out) for each query.
   rfa_tensor softmax_d;
   int32_t deterministic;  // 1 gives the same bits in every run, for a larger workspace.
   int32_t reserved;       // 0.
   const rfa_score_param* score_params;
   uint64_t num_score_params;
+  rfa_tensor sinks;
+  rfa_tensor dsinks;  // Optional, written, with sinks only. As sinks.
 } rfa_backward_args;
 
 typedef struct rfa_kvcache_args {
@@ -168,10 +173,10 @@ typedef struct rfa_kvcache_args {
   rfa_launch launch;
   rfa_tensor q;  // [batch, seqlen_q, heads, head_dim]. Never changed, even by rotary embedding.
   // [cache_batch, capacity, heads_k, head_dim], or with block_table
-  // [pages, page_size, heads_k, head_dim], where page_size is a multiple of 128.
+  // [pages, page_size, heads_k, head_dim].
   rfa_tensor k_cache;
-  rfa_tensor v_cache;  // As k_cache.
-  rfa_tensor out;      // Written. As q.
+  rfa_tensor v_cache;  // As k_cache, but its head size may be smaller.
+  rfa_tensor out;      // Written. As q, with v_cache's head size.
   rfa_tensor lse;      // Optional, written. As in rfa_forward_args.
   rfa_scores scores;
   // int32 [batch]: the keys that each sequence holds before this call; never changed. Optional
@@ -186,7 +191,7 @@ typedef struct rfa_kvcache_args {
   // attended to. A sequence in which they do not fit appends nothing, and gets NaN.
   rfa_tensor k_new;
   rfa_tensor v_new;
-  // Optional, with k_new only. [positions, rotary_dim / 2], of q's type, 16-byte aligned;
+  // Optional, with k_new only. [positions, rotary_dim / 2], of q's type;
   // rotary_dim is a multiple of 16. New key i is rotated for position cache_seqlens + i. So is
   // query i under a mask; with no mask, all queries are rotated for position cache_seqlens.
   rfa_tensor rotary_cos;
@@ -195,6 +200,10 @@ typedef struct rfa_kvcache_args {
   int32_t rotary_interleaved;
   // Into how many parts the keys are split, 1 to 128; 0 chooses from the key length and the GPU.
   int32_t num_splits;
+  rfa_tensor sinks;  // Optional. As in rfa_forward_args.
+  // Optional, without block_table. int32 [batch]: the rows before each sequence's first key. They
+  // are not attended to, but count in cache_seqlens and in rotary positions.
+  rfa_tensor cache_leftpad;
 } rfa_kvcache_args;
 
 // What a call needs and does. Set struct_size; the rest is written.
@@ -202,7 +211,7 @@ typedef struct rfa_plan {
   uint64_t struct_size;
   uint64_t workspace_size;
   int32_t num_splits;     // 1 unless the keys are split.
-  int32_t num_instances;  // 0 if the call is empty.
+  int32_t num_instances;  // Of CK's kernels; 0 if the call is empty.
   int32_t instances[8];   // For rfa_instance_name, in the order in which they run.
 } rfa_plan;
 

@@ -5,7 +5,7 @@
 
 namespace rfa::testing {
 
-std::vector<Case> CasesFor(const Subject& subject) {
+std::vector<Case> CasesFor(const Subject& subject, int head_dim) {
   // Lengths pass the edges of the kernels' tiles. The third case has queries that see no key.
   const std::vector<Sequence> square(2, {150, 150}), packed{{33, 140}, {0, 5}, {150, 17}, {5, 0}};
   const Case all[] = {
@@ -26,7 +26,9 @@ std::vector<Case> CasesFor(const Subject& subject) {
   };
   std::vector<Case> cases;
   for (const Case& one : all) {
-    if (one.feature.empty() || subject.Has(one.feature)) cases.push_back(one);
+    const std::string at_this_size = one.feature + "@" + std::to_string(head_dim);
+    if (one.feature.empty() || subject.Has(one.feature) || subject.Has(at_this_size))
+      cases.push_back(one);
   }
   return cases;
 }

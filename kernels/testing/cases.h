@@ -30,7 +30,7 @@ struct Case {
   float alibi_slope(int head) const { return Uses("alibi") ? 0.02f * (head + 1) : 0; }
 };
 
-std::vector<Case> CasesFor(const Subject& subject);
+std::vector<Case> CasesFor(const Subject& subject, int head_dim);
 
 // Tensors are [rows of all sequences, heads, head size], with values that the type holds exactly.
 struct Problem : Case {

@@ -77,7 +77,7 @@ int CountFailures(const Subject& subject, const std::vector<rfa_score_param>& pa
   for (std::string dtype; dtypes >> dtype;) {
     std::istringstream head_dims(subject.head_dims);
     for (int head_dim; head_dims >> head_dim;) {
-      for (const Case& call : CasesFor(subject)) {
+      for (const Case& call : CasesFor(subject, head_dim)) {
         std::printf("%s, head size %d, %s:", dtype.c_str(), head_dim, call.name.c_str());
         const Problem problem(call, dtype == "fp16" ? RFA_DTYPE_FP16 : RFA_DTYPE_BF16, head_dim,
                               subject.Has("backward"));

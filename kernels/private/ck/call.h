@@ -10,7 +10,6 @@ namespace rfa {
 
 void LaunchForward(const ForwardCall& call, void* stream);
 void LaunchSplitKv(const Attention& attention, const SplitKv& split, void* stream);
-void LaunchAppend(const KvCacheCall& call, void* stream);
 void LaunchBackward(const BackwardCall& call, void* stream);
 
 }  // namespace rfa

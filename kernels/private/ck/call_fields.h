@@ -21,20 +21,16 @@
 namespace rfa {
 
 template <typename Args>
-void SetInputs(Args& args, const Attention& a, const Rows& q) {
+void SetAttention(Args& args, const Attention& a, const Rows& q, const Rows& k, const Rows& v) {
   RFA_SET_ROWS(args, q, q);
-  RFA_SET_ROWS(args, k, a.k);
-  RFA_SET_ROWS(args, v, a.v);
+  RFA_SET_ROWS(args, k, k);
+  RFA_SET_ROWS(args, v, v);
   args.batch = a.batch;
   args.seqlen_q = q.length;
-  args.hdim_q = args.hdim_v = a.k.head_dim;
+  args.hdim_q = q.head_dim;
+  args.hdim_v = v.head_dim;
   args.nhead_q = q.heads;
-  args.nhead_k = a.k.heads;
-}
-
-template <typename Args>
-void SetAttention(Args& args, const Attention& a) {
-  SetInputs(args, a, a.q);
+  args.nhead_k = k.heads;
   RFA_SET_ROWS(args, o, a.out);
   args.lse_ptr = a.lse;
   args.seqlen_k = a.longest_k;

@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include "fmha_fwd.hpp"
 #include "kernels/private/ck/call.h"
 #include "kernels/private/ck/call_fields.h"
+#include "kernels/private/ck/gather.h"
 
 namespace rfa {
 namespace {
@@ -8,7 +11,7 @@ namespace {
 template <typename Args>
 Args ForwardArgs(const Attention& a) {
   Args args{};
-  SetAttention(args, a);
+  SetAttention(args, a, a.q, a.k, a.v);
   args.nhead_stride_lse = a.q.length;
   args.batch_stride_lse = a.lse_batch_stride();
   args.scale_s = a.scores.scale;
@@ -17,12 +20,23 @@ Args ForwardArgs(const Attention& a) {
   return args;
 }
 
-template <typename Args>
-void SetCacheLayout(Args& args, const Attention& a) {
-  args.block_table_ptr = a.block_table;
-  args.batch_stride_block_table = a.block_table_stride;
-  args.page_block_size = a.page_size();
-  args.cache_batch_idx = a.cache_batch_idx;
+Gather GatherOf(const Attention& a) {
+  const Pages pages = PagesOf(a);
+  const auto gathered = [&](const Rows& rows) {
+    GatheredRows result{rows.data};
+    (pages.table != nullptr ? result.page_stride : result.sequence_stride) = rows.batch_stride;
+    result.row_stride = rows.row_stride;
+    result.head_stride = rows.head_stride;
+    result.head_dim = rows.head_dim;
+    return result;
+  };
+  // Without a table the page's stride is 0, so any array with an entry for each sequence serves.
+  return {gathered(a.k),
+          gathered(a.v),
+          pages.table != nullptr ? pages.table : static_cast<const int32_t*>(a.seqlens_k),
+          static_cast<int32_t>(pages.table_stride),
+          ck_tile::mdiv(std::max<int64_t>(pages.size, 1)),
+          a.leftpad};
 }
 
 }  // namespace
@@ -40,8 +54,12 @@ void LaunchForward(const ForwardCall& call, void* stream) {
 }
 
 void LaunchSplitKv(const Attention& a, const SplitKv& split, void* stream) {
-  auto args = ForwardArgs<fmha_fwd_splitkv_args>(a);
-  SetCacheLayout(args, a);
+  auto args = ForwardArgs<SplitKvArgs>(a);
+  args.gather = GatherOf(a);
+  args.block_table_ptr = a.block_table;
+  args.batch_stride_block_table = a.block_table_stride;
+  args.page_block_size = args.gather.page_size.divisor;
+  args.cache_batch_idx = a.cache_batch_idx;
   args.num_splits = split.out.parts;
   RFA_SET_ROWS(args, o_acc, split.out);
   args.split_stride_o_acc = split.out.part_stride;
@@ -50,22 +68,6 @@ void LaunchSplitKv(const Attention& a, const SplitKv& split, void* stream) {
   args.nhead_stride_lse_acc = split.lse.head_stride;
   args.split_stride_lse_acc = split.lse.part_stride;
   Launch(*split.instance, &args, stream);
-}
-
-void LaunchAppend(const KvCacheCall& call, void* stream) {
-  const Append& append = call.append;
-  fmha_fwd_appendkv_args args{};
-  SetInputs(args, call.attention, append.q);
-  SetCacheLayout(args, call.attention);
-  RFA_SET_ROWS(args, knew, append.k_new);
-  RFA_SET_ROWS(args, vnew, append.v_new);
-  args.seqlen_knew = append.k_new.length;
-  args.seqlen_k_ptr = call.check.append_at;
-  args.rotary_cos_ptr = append.rotary_cos;
-  args.rotary_sin_ptr = append.rotary_sin;
-  args.rotary_dim = append.rotary_dim;
-  args.has_mask = append.queries_advance;
-  Launch(*append.instance, &args, stream);
 }
 
 }  // namespace rfa

@@ -18,18 +18,11 @@ int HeadTile(int head_dim) {
 }
 
 auto FieldsButMask(const Variant& v) {
-  return std::tie(v.varlen, v.alibi, v.dropout, v.softcap, v.paged, v.rotary, v.score_mod);
+  return std::tie(v.varlen, v.alibi, v.dropout, v.softcap, v.paged, v.score_mod);
 }
 
 // The part of a call's variant that a family's kernels are specialised for.
 Variant VariantFor(Family family, Variant call) {
-  if (family == Family::kAppendKv) {
-    Variant variant;
-    variant.paged = call.paged;
-    variant.rotary = call.rotary;
-    return variant;
-  }
-  call.rotary = Rotary::kNone;
   // The unmasked instance writes NaN for a sequence with no queries. The masked one serves an
   // unbounded window too.
   call.mask |= family == Family::kBackward && call.varlen;
@@ -44,7 +37,6 @@ bool Declares(const Library& library, const char* feature) {
 
 bool PadsEnough(const Instance& instance, const Request& request) {
   const Padding& pads = instance.padding;
-  if (request.head_dim != instance.head_dim && !pads.head_dim) return false;
   const auto fits = [&](int64_t length, int tile) {
     return !request.variant.varlen && length % tile == 0;
   };
@@ -55,20 +47,33 @@ bool PadsEnough(const Instance& instance, const Request& request) {
 }
 
 // A masked instance also serves a call with no mask, as an unbounded window.
-const Instance* Find(const Library& library, const Request& request, const Variant& variant) {
-  const int head_tile = HeadTile(request.head_dim);
+const Instance* FindAt(int head_tile, const Library& library, const Request& request,
+                       const Variant& variant) {
+  const bool fills_tile = request.head_dim == head_tile && !request.needs_general;
   const Instance* masked = nullptr;
   for (const Instance& instance : library.instances) {
     if (instance.family != request.family || instance.gpus != request.gpus ||
         instance.dtype != request.dtype || instance.head_dim != head_tile ||
         FieldsButMask(instance.variant) != FieldsButMask(variant) ||
-        !PadsEnough(instance, request)) {
+        !(fills_tile || instance.padding.head_dim) || !PadsEnough(instance, request)) {
       continue;
     }
     if (instance.variant.mask == variant.mask) return &instance;
     if (instance.variant.mask && masked == nullptr) masked = &instance;
   }
   return masked;
+}
+
+const Instance* Find(const Library& library, const Request& request, const Variant& variant) {
+  for (int tile = HeadTile(request.head_dim); tile <= kLargestHeadDim; tile *= 2) {
+    if (const Instance* instance = FindAt(tile, library, request, variant)) return instance;
+    if (request.family != Family::kBackward) continue;
+    Request padded = request;
+    padded.head_dim = tile;
+    padded.needs_general = false;
+    if (const Instance* instance = FindAt(tile, library, padded, variant)) return instance;
+  }
+  return nullptr;
 }
 
 const char* WhyUnsupported(const Library& library, const Request& request, const Variant& variant) {
@@ -79,7 +84,7 @@ const char* WhyUnsupported(const Library& library, const Request& request, const
   if (library.has_score_mod && (request.variant.softcap || variant.alibi)) {
     return "a library with a score_mod has no soft cap or ALiBi: write them into its expression";
   }
-  if (library.has_score_mod && (split || request.family == Family::kAppendKv)) {
+  if (library.has_score_mod && split) {
     return "no KV-cache or paged kernel has a score_mod: use the forward call";
   }
   if (request.variant.softcap && variant.alibi) return "no kernel has both a soft cap and ALiBi";
@@ -87,7 +92,7 @@ const char* WhyUnsupported(const Library& library, const Request& request, const
   if (split && variant.varlen && !variant.paged) {
     return "variable-length split-KV kernels need paged keys";
   }
-  if (variant.paged && !split && request.family != Family::kAppendKv) {
+  if (variant.paged && !split) {
     return "only KV-cache kernels read paged keys";
   }
   return nullptr;
@@ -105,16 +110,16 @@ Selection ListMissing(const Library& library, const Request& request, const Vari
   if (std::count(library.dtypes.begin(), library.dtypes.end(), request.dtype) == 0) {
     AddMissing(selection, "dtypes", "\"%s\"", DTypeName(request.dtype));
   }
-  if (std::count(library.head_dims.begin(), library.head_dims.end(), request.head_dim) == 0) {
+  if (HeadTile(library.head_dims[library.head_dims.size - 1]) < request.head_dim) {
     AddMissing(selection, "head_dims", "%d", request.head_dim);
   }
   const std::pair<const char*, bool> needs[] = {
       {"backward", request.family == Family::kBackward},
-      {"kvcache", request.family == Family::kSplitKv || request.family == Family::kAppendKv},
+      {"kvcache", request.family == Family::kSplitKv},
       {"varlen", variant.varlen},
       {"alibi", variant.alibi},
       {"dropout", variant.dropout},
-      {"softcap", request.family != Family::kAppendKv && request.variant.softcap},
+      {"softcap", request.variant.softcap},
       {"deterministic", request.deterministic},
   };
   for (const auto& need : needs) {
@@ -149,7 +154,7 @@ Gpus GpusOf(const char* arch) {
 
 const char* FamilyName(Family family) {
   // In the order of the enumeration.
-  static constexpr const char* kNames[] = {"fwd", "fwd_splitkv", "fwd_appendkv", "bwd"};
+  static constexpr const char* kNames[] = {"fwd", "fwd_splitkv", "bwd"};
   return kNames[static_cast<int>(family)];
 }
 

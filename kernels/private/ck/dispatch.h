@@ -14,8 +14,7 @@ namespace rfa::dispatch {
 // A family of CK kernels, with the CK struct that its instances are launched with.
 enum class Family : uint8_t {
   kForward,   // fmha_fwd_args
-  kSplitKv,   // fmha_fwd_splitkv_args
-  kAppendKv,  // fmha_fwd_appendkv_args
+  kSplitKv,   // fmha_fwd_splitkv_args, within a SplitKvArgs
   kBackward,  // fmha_bwd_args
 };
 
@@ -23,8 +22,6 @@ enum class Family : uint8_t {
 enum class Gpus : uint8_t { kCdna, kRdna };
 
 enum class DType : uint8_t { kFp16, kBf16 };
-
-enum class Rotary : uint8_t { kNone, kInterleaved, kHalfRotated };
 
 // What a kernel is specialised for, apart from sizes.
 struct Variant {
@@ -34,7 +31,6 @@ struct Variant {
   bool dropout = false;
   bool softcap = false;
   bool paged = false;
-  Rotary rotary = Rotary::kNone;
   // The library's own score modifier; in a library without one, the backward pass of a soft cap.
   // Select sets it.
   bool score_mod = false;
@@ -44,6 +40,7 @@ struct Variant {
 struct Padding {
   bool seqlen_q;
   bool seqlen_k;
+  // Such an instance also takes narrower values. If it is paged, it gathers its keys.
   bool head_dim;
 };
 
@@ -53,7 +50,7 @@ struct Instance {
   Family family;
   DType dtype;
   int head_dim;  // The largest head size that it serves: 32, 64, 128 or 256.
-  int tile_q;    // Queries and keys in one block; 0 where a kernel has no such tile.
+  int tile_q;    // Queries and keys in one block.
   int tile_k;
   Variant variant;
   Padding padding;
@@ -95,9 +92,9 @@ struct Request {
   Gpus gpus = Gpus::kCdna;
   DType dtype = DType::kFp16;
   int head_dim = 0;
-  int64_t seqlen_q = 0;  // Neither length matters with `variant.varlen`.
+  bool needs_general = false;  // For what Padding::head_dim brings.
+  int64_t seqlen_q = 0;        // Neither length matters with `variant.varlen`.
   int64_t seqlen_k = 0;
-  // kAppendKv looks only at `paged` and `rotary`; `rotary` matters to no other family.
   Variant variant;
   bool deterministic = false;  // Every backward instance can be, if the library declares it.
 };
@@ -117,7 +114,8 @@ struct Selection {
 };
 
 // Picks the instance that CK's generated dispatcher would pick, or a more general one where the
-// library has only that.
+// library has only that, at the smallest head size that it has one for. A backward instance may not
+// pad the head size: the caller then pads the tensors.
 Selection Select(const Library& library, Request request);
 
 // The family of an architecture such as "gfx90a".

@@ -1,4 +1,4 @@
-// Launchers for the forward and KV-cache families. An edit recompiles all of their batches.
+// Launchers for the forward and split-KV families. An edit recompiles all of their batches.
 
 #ifndef KERNELS_PRIVATE_CK_LAUNCH_FORWARD_H_
 #define KERNELS_PRIVATE_CK_LAUNCH_FORWARD_H_
@@ -11,12 +11,6 @@ namespace rfa {
 template <typename Gpus, typename Kernel>
 int LaunchForward(const fmha_fwd_args* args, void* stream) {
   return Launch<Gpus, Kernel>(fmha_fwd_create_kargs_and_grids<Kernel>(*args), stream);
-}
-
-template <typename Gpus, typename Kernel>
-int LaunchAppendKv(const fmha_fwd_appendkv_args* args, void* stream) {
-  return Launch<Gpus, Kernel, Kernel::kBlockSize>(
-      fmha_fwd_appendkv_create_kargs_and_grids<Kernel>(*args), stream);
 }
 
 // A split-KV instance is a template of <uneven splits, merged head groups>, up to four kernels.

@@ -5,7 +5,8 @@ load("//rocm_toolchain/private:archs.bzl", "processor_of", "resolve_archs")
 load("//rocm_toolchain/private:providers.bzl", "HIP_TOOLCHAIN_TYPE", "find_hip_toolchain")
 load("//rules/private/attention/ck:sources.bzl", "BatchSourcesInfo", "FMHA_TOOL")
 load("//rules/private/attention/score_mod:modifier.bzl", "ScoreModInfo")
-load(":keys.bzl", "ARCHS", "DTYPES", "FEATURES", "HEAD_DIMS", "batch_keys", "gpu_families", "score_mod_keys")
+load(":keys.bzl", "ARCHS", "DTYPES", "FEATURES", "HEAD_DIMS", "SIZED_FEATURES", "batch_keys", "feature_names", "gpu_families", "score_mod_keys")
+load(":models.bzl", "MODEL_ATTRS", "check_models")
 
 visibility("//...")
 
@@ -52,13 +53,19 @@ def _flash_attention_instances_impl(ctx):
     archs = _archs(ctx, library)
     dtypes = _checked(ctx.attr.dtypes, DTYPES, "dtypes of " + library, "Choose from {}.".format(DTYPES))
     head_dims = _checked(ctx.attr.head_dims, HEAD_DIMS, "head_dims of " + library, "A head size is a multiple of 8 from 8 to 256.")
-    features = _checked(ctx.attr.kernel_features, FEATURES, "features of " + library, "Choose from {}.".format(FEATURES), may_be_empty = True)
+    features = _checked(
+        ctx.attr.kernel_features,
+        FEATURES + ["{}@{}".format(feature, size) for feature in SIZED_FEATURES for size in head_dims],
+        "features of " + library,
+        'Choose from {}. Any of {} may end in one of head_dims, as "dropout@{}".'.format(FEATURES, SIZED_FEATURES, head_dims[0]),
+        may_be_empty = True,
+    )
     if "deterministic" in features and "backward" not in features:
         fail('features of {}: "deterministic" applies to the backward pass alone. Add "backward", or remove it.'.format(library))
 
     score_mod = ctx.attr.score_mod[ScoreModInfo] if ctx.attr.score_mod else None
     for feature, advice in _WITHOUT_SCORE_MOD.items():
-        if score_mod and feature in features:
+        if score_mod and feature in feature_names(features):
             fail('features of {}: no kernel has both "{}" and a score_mod. Remove the feature, and {}.'.format(library, feature, advice))
 
     batches = ctx.attr.batches or (score_mod_keys if score_mod else batch_keys)(dtypes, head_dims, features)
@@ -80,13 +87,13 @@ def _flash_attention_instances_impl(ctx):
     return [
         DefaultInfo(files = depset([names])),
         KernelSetInfo(archs = archs, batches = batches, dtypes = dtypes, features = features, head_dims = head_dims, score_mod = score_mod, table = table),
-        OutputGroupInfo(table = depset([table])),
+        OutputGroupInfo(table = depset([table]), _validation = check_models(ctx, library, dtypes = dtypes, features = features, head_dims = head_dims)),
     ]
 
 flash_attention_instances = rule(
     doc = "The first half of flash_attention_library, which documents the attributes.",
     implementation = _flash_attention_instances_impl,
-    attrs = {
+    attrs = MODEL_ATTRS | {
         "archs": attr.string_list(),
         "batches": attr.string_list(doc = "For our tests: only these batch keys, not all that the other attributes ask for."),
         "dtypes": attr.string_list(),

@@ -2,7 +2,7 @@
 
 A key never depends on what else a library asks for, so libraries share compiled batches, and a
 new type, head size or feature only adds batches. //tools/attention/fmha computes the same keys from the
-instances' traits, and fails if the two disagree.
+instances' traits, and fails if the two disagree. //tools/pip runs this file as Python.
 """
 
 visibility("//...")
@@ -19,6 +19,16 @@ DTYPES = ["bf16", "fp16"]
 HEAD_DIMS = list(range(8, 257, 8))
 FEATURES = ["alibi", "backward", "deterministic", "dropout", "kvcache", "softcap", "varlen"]
 
+# One of these may be given for one head size alone, as "dropout@64".
+SIZED_FEATURES = ["alibi", "dropout", "softcap"]
+
+# The set of the ready-made wheels and packages. The soft cap is Gemma 2's, and dropout BERT's.
+WHEEL_SET = {
+    "dtypes": DTYPES,
+    "features": ["backward", "deterministic", "dropout@64", "kvcache", "softcap@256", "varlen"],
+    "head_dims": [64, 128, 256],
+}
+
 HEAD_TILES = [32, 64, 128, 256]
 
 # For each family, the feature that brings it and the features that multiply its batches. At most
@@ -26,11 +36,8 @@ HEAD_TILES = [32, 64, 128, 256]
 _FAMILIES = {
     "fwd": (None, [["alibi", "softcap"], ["dropout"]]),
     "fwd_splitkv": ("kvcache", [["alibi", "softcap"]]),
-    "fwd_appendkv": ("kvcache", []),
     "bwd": ("backward", [["alibi", "softcap"], ["dropout"]]),
 }
-
-_SPLIT_BY_HEAD_SIZE = ["bwd", "fwd_splitkv"]
 
 _SCORE_MOD = "_scoremod"
 
@@ -38,8 +45,15 @@ def _size_part(family, head_dim, variant):
     tile = min([tile for tile in HEAD_TILES if tile >= head_dim])
 
     # The other families need their padded instances for every head size, and a feature has only those.
-    is_padded = head_dim != tile and family in _SPLIT_BY_HEAD_SIZE and not variant
+    is_padded = head_dim != tile and family == "bwd" and not variant
     return "_d{}{}".format(tile, "_padded" if is_padded else "")
+
+def _features_at(head_dim, features):
+    return [name for name in FEATURES if name in features or "{}@{}".format(name, head_dim) in features]
+
+def feature_names(features):
+    """Returns the features without the head sizes that some are limited to."""
+    return [feature.partition("@")[0] for feature in features]
 
 def _variant_parts(axes, features):
     parts = [""]
@@ -54,7 +68,7 @@ def batch_keys(dtypes = DTYPES, head_dims = HEAD_DIMS, features = FEATURES):
     Args:
       dtypes: Values of DTYPES.
       head_dims: Values of HEAD_DIMS.
-      features: Values of FEATURES.
+      features: Values of FEATURES, or of SIZED_FEATURES with a head size.
 
     Returns:
       Sorted keys, such as "bwd_bf16_d128_padded" and "fwd_bf16_d128_dropout".
@@ -64,9 +78,9 @@ def batch_keys(dtypes = DTYPES, head_dims = HEAD_DIMS, features = FEATURES):
         family + "_" + dtype + _size_part(family, head_dim, variant) + variant.replace("_softcap", _SCORE_MOD if family == "bwd" else "_softcap"): None
         for family, (needs, axes) in _FAMILIES.items()
         if needs == None or needs in features
-        for variant in _variant_parts(axes, features)
-        for dtype in dtypes
         for head_dim in head_dims
+        for variant in _variant_parts(axes, _features_at(head_dim, features))
+        for dtype in dtypes
     })
 
 def score_mod_keys(dtypes = DTYPES, head_dims = HEAD_DIMS, features = FEATURES):
@@ -105,4 +119,4 @@ def seed_key(key):
     if words[-1] not in FEATURES + ["padded"] or has_score_mod(key):
         return None
     plain = "_".join([word for word in words if word != "padded" and word not in FEATURES])
-    return plain + ("_padded" if plain.rsplit("_", 2)[0] in _SPLIT_BY_HEAD_SIZE else "")
+    return plain + ("_padded" if words[0] == "bwd" else "")

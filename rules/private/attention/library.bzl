@@ -37,6 +37,7 @@ def flash_attention_library(
         head_dims,
         archs = [],
         features = [],
+        models = [],
         score_mod = None,
         score_mod_grad = None,
         score_mod_hdrs = [],
@@ -56,7 +57,10 @@ def flash_attention_library(
       archs: Any of "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1100" to "gfx1103", "gfx1150", "gfx1151",
         "gfx1200" and "gfx1201". By default those of the `:archs` flag.
       features: What to add to the dense forward pass: any of "backward", "varlen", "kvcache",
-        "alibi", "dropout", "softcap" and "deterministic".
+        "alibi", "dropout", "softcap" and "deterministic". "alibi@64", "dropout@64" and "softcap@64" add
+        theirs for that one of `head_dims`.
+      models: The `config.json` files of models. The build fails unless the library serves each, and with
+        "backward" also trains it.
       score_mod: A C++ expression of `score`, `batch_idx`, `head_idx`, `q_idx` and `v_idx` that
         replaces each score; or one that gives a functor of those five; or one of `score_mods`.
       score_mod_grad: Its derivative by `score`, in the same form. "backward" needs it, unless
@@ -87,6 +91,6 @@ def flash_attention_library(
 
     # A target of its own, because depending on the library in any way runs its audit, and so
     # compiles it.
-    flash_attention_instances(name = name + "_instances", library = name, score_mod = modifier, **(kernel_set | kwargs))
+    flash_attention_instances(name = name + "_instances", library = name, models = models, score_mod = modifier, **(kernel_set | kwargs))
     flash_attention_link(name = name, instances = name + "_instances", score_mod_batches = batches, **kwargs)
     flash_attention_request(name = name + REQUEST_SUFFIX, has_score_mod = modifier != None, **(kernel_set | kwargs))

@@ -2,6 +2,7 @@
 // working.
 
 #include <cstddef>
+#include <cstring>
 
 #include "tests/attention/abi/examples.h"
 #include "tests/attention/abi/expect.h"
@@ -20,6 +21,9 @@ void LayoutIsFrozen() {
   EXPECT_EQ(offsetof(rfa_forward_args, num_score_params), 1040);
   EXPECT_EQ(offsetof(rfa_backward_args, num_score_params), 1208);
   EXPECT_EQ(offsetof(rfa_kvcache_args, num_splits), 1100);
+  EXPECT_EQ(offsetof(rfa_forward_args, sinks), 1048);
+  EXPECT_EQ(offsetof(rfa_backward_args, dsinks), 1296);
+  EXPECT_EQ(offsetof(rfa_kvcache_args, cache_leftpad), 1184);
   EXPECT_EQ(offsetof(rfa_plan, instances), 24);
 }
 
@@ -33,6 +37,22 @@ void UnsetSizesAreRefused() {
   rfa_plan plan{};
   EXPECT_ERROR(rfa_plan_forward(&args, &plan), RFA_ERROR_INVALID_ARGUMENT, "plan->struct_size");
   EXPECT_ERROR(rfa_plan_forward(&args, nullptr), RFA_ERROR_INVALID_ARGUMENT, "plan is NULL");
+}
+
+// What follows such a caller's struct is not its own.
+template <typename Args>
+void ExpectServedWithSize(Args args, uint64_t size, rfa_status (*plan_of)(const Args*, rfa_plan*)) {
+  memset(reinterpret_cast<char*>(&args) + size, 0xff, sizeof args - size);
+  args.struct_size = size;
+  rfa_plan plan{};
+  plan.struct_size = sizeof plan;
+  EXPECT_EQ(plan_of(&args, &plan), RFA_OK);
+}
+
+void CallersOfTheFirstReleaseAreServed() {
+  ExpectServedWithSize(Forward(), 1048, rfa_plan_forward);
+  ExpectServedWithSize(BackwardOf(Forward()), 1216, rfa_plan_backward);
+  ExpectServedWithSize(KvCache(), 1104, rfa_plan_kvcache);
 }
 
 template <typename Struct>
@@ -58,6 +78,7 @@ void NewerCallersAreServedIfTheyCanBe() {
 int main() {
   LayoutIsFrozen();
   UnsetSizesAreRefused();
+  CallersOfTheFirstReleaseAreServed();
   NewerCallersAreServedIfTheyCanBe();
   EXPECT_CONTAINS(rfa_status_name(1000), "unknown");
   EXPECT_EQ(Fake().work_count, 0);

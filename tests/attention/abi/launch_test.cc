@@ -11,7 +11,7 @@ namespace {
 constexpr const char* kForward = "FmhaFwdKernel";
 constexpr const char* kSplit = "FmhaFwdSplitKVKernel";
 constexpr const char* kMerge = "MergeSplitsKernel";
-constexpr const char* kAppend = "FmhaFwdAppendKVKernel";
+constexpr const char* kAppend = "AppendKernel";
 constexpr const char* kDot = "DotRowsKernel";
 constexpr const char* kBackward = "FmhaBwdDQDKDVKernel";
 constexpr const char* kSumParts = "SumPartsKernel";
@@ -41,9 +41,7 @@ rfa_plan ExpectWork(Args args, std::initializer_list<const char*> names) {
   return plan;
 }
 
-const char* InstanceOf(const rfa_plan& plan, int step = 0) {
-  return rfa_instance_name(plan.instances[step]);
-}
+const char* InstanceOf(const rfa_plan& plan) { return rfa_instance_name(plan.instances[0]); }
 
 void ExpectStrides(const int32_t (&actual)[4], std::initializer_list<int32_t> wanted) {
   for (int i = 0; i < 4; ++i) EXPECT_EQ(actual[i], wanted.begin()[i]);
@@ -122,17 +120,10 @@ void KvCacheSteps() {
   ExpectWork(AppendingKvCache(), {kCheckCache, kAppend, kSplit, kMerge, kFinish});
   const rfa_plan paged =
       ExpectWork(PagedKvCache(), {kMemset, kCheckCache, kAppend, kSplit, kMerge, kFinish});
-  for (const int step : {0, 1}) EXPECT_CONTAINS(InstanceOf(paged, step), "_pagedkv");
+  EXPECT_CONTAINS(InstanceOf(paged), "_pssk_nlogits_nbias_nmask_lse_nsquant_pagedkv");
 
-  rfa_kvcache_args rotary = RotaryKvCache({2, 1, 257, 6, 2});
-  for (const int interleaved : {0, 1}) {
-    rotary.rotary_interleaved = interleaved;
-    const rfa_plan plan =
-        ExpectWork(rotary, {kCheckCache, kSumHeads, kAppend, kSplit, kMerge, kFinish});
-    EXPECT_CONTAINS(InstanceOf(plan), interleaved ? "_inter" : "_half");
-    EXPECT_EQ(Fake().work[2].grid[1], 6);  // Every query head is rotated,
-    EXPECT_EQ(Fake().work[3].grid[1], 2);  // and only then folded.
-  }
+  ExpectWork(RotaryKvCache({2, 1, 257, 6, 2}), {kCheckCache, kAppend, kSplit, kMerge, kFinish});
+  EXPECT_EQ(Fake().work[2].grid[1], 2);  // The rotated queries are folded too.
 
   rfa_kvcache_args full = KvCache();
   full.cache_seqlens = {};

@@ -41,6 +41,13 @@ void TypesAndSizes() {
   INVALID(Forward(), args.q.shape[1] = -1, "q has shape [2, -1, 6, 128]");
   INVALID(Forward(), args.k.shape[0] = 3, "must have shape [2, *, *, 128]");
   INVALID(Forward(), args.v.shape[1] = 256, "must have shape [2, 257, 6, 128]");
+  INVALID(Forward(), args.v = Halves({2, 257, 6, 136}), "must have shape [2, 257, 6, 128]");
+  INVALID(Forward(), args.v.shape[3] = 64, "must have shape [2, 113, 6, 64]");
+  UNSUPPORTED(Forward(), args.v.shape[3] = 60, "head size 60 is not a multiple of 8");
+  INVALID(Forward(), args.sinks = Floats({2, 6}), "sinks has rank 2");
+  INVALID(KvCache(), args.sinks = Halves({6}), "sinks is of bf16");
+  INVALID(Backward(), args.dsinks = Floats({6}), "dsinks needs sinks");
+  INVALID(Backward(), args.dsinks = args.sinks = Floats({6}), "dsinks overlaps sinks");
   INVALID(Forward({2, 8, 8, 6, 4}), , "k has 4 heads, which does not divide q's 6");
   INVALID(Forward({2, 8, 8, 6, 0}), , "k has 0 heads");
 }
@@ -50,7 +57,7 @@ void Layouts() {
   MISALIGNED(Forward(), args.out.strides[2] = 132, "out is misaligned: its strides");
   MISALIGNED(Forward(), Shift(args.lse.data, 2), "multiple of 4 bytes");
   MISALIGNED(Backward(), Shift(args.launch.workspace, 4), "launch.workspace is misaligned");
-  MISALIGNED(RotaryKvCache(), Shift(args.rotary_sin.data, 2), "rotary_sin is misaligned");
+  MISALIGNED(RotaryKvCache(), Shift(args.rotary_sin.data, 1), "rotary_sin is misaligned");
   INVALID(Forward(), args.q.strides[3] = 2, "last stride must be 1");
   INVALID(Forward(), args.q.strides[1] = -768, "negative");
   INVALID(Forward(), args.out.strides[2] = 64, "out is written, but its strides");
@@ -110,12 +117,14 @@ void SequencesAndCaches() {
   INVALID(RotaryKvCache(), args.rotary_cos = args.rotary_sin = Halves({257, 72}), "rotates 144");
   INVALID(RotaryKvCache(), args.rotary_cos = args.rotary_sin = Halves({256, 8}), "256 positions");
   INVALID(PagedKvCache(), args.block_table = Ints({3, 3}), "must have shape [2, *]");
-  UNSUPPORTED(PagedKvCache(), args.k_cache = args.v_cache = Halves({9, 16, 6, 128}), "of 128");
+  INVALID(PagedKvCache(), args.k_cache = args.v_cache = Halves({9, 0, 6, 128}), "pages of no keys");
+  INVALID(PagedKvCache(), args.cache_leftpad = Ints({2}), "cache_leftpad and block_table");
+  INVALID(KvCache(), args.cache_leftpad = Ints({3}), "must have shape [2]");
 }
 
 void InstancesLeftOut() {
-  MISSING(Forward({2, 8, 8, 6, 6, 64}), , "add 64 to head_dims");
-  MISSING(KvCache({2, 8, 8, 6, 6, 96}), , "add 96 to head_dims");
+  MISSING(Forward({2, 8, 8, 6, 6, 136}), , "add 136 to head_dims");
+  MISSING(KvCache({2, 8, 8, 6, 6, 192}), , "add 192 to head_dims");
   MISSING(Forward(), args.scores.softcap = 30, "add \"softcap\" to features");
   MISSING(Backward(), args.scores.softcap = 30, "add \"softcap\" to features");
   MISSING(Forward(), args.dropout = Dropout(), "add \"dropout\" to features");

@@ -18,13 +18,18 @@ def _keys_impl(ctx):
     asserts.equals(env, ["fwd_bf16_d128"], batch_keys(["bf16"], [72, 128], []))
     asserts.equals(
         env,
-        ["bwd_fp16_d64_padded", "fwd_appendkv_fp16_d64", "fwd_fp16_d64", "fwd_splitkv_fp16_d64_padded"],
+        ["bwd_fp16_d64_padded", "fwd_fp16_d64", "fwd_splitkv_fp16_d64"],
         batch_keys(["fp16"], [40], ["backward", "kvcache"]),
     )
 
     asserts.equals(env, batch_keys(["bf16"], [64], ["kvcache"]), batch_keys(["bf16"], [64], ["kvcache", "varlen"]))
     asserts.true(env, "bwd_fp16_d64_alibi_dropout" in batch_keys(["fp16"], [40], ["alibi", "backward", "dropout"]))
     asserts.equals(env, batch_keys(["bf16"], [64], ["backward"]), batch_keys(["bf16"], [64], ["backward", "deterministic"]))
+    asserts.equals(
+        env,
+        ["fwd_bf16_d256", "fwd_bf16_d256_softcap", "fwd_bf16_d64", "fwd_bf16_d64_dropout"],
+        batch_keys(["bf16"], [64, 256], ["dropout@64", "softcap@256"]),
+    )
     asserts.equals(env, "bwd_fp16_d64_padded", seed_key("bwd_fp16_d64_dropout"))
     asserts.equals(env, "fwd_fp16_d64", seed_key("fwd_fp16_d64_alibi_dropout"))
     asserts.equals(env, None, seed_key("bwd_fp16_d64"))

@@ -3,6 +3,7 @@ package numerics
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/stretchr/testify/assert"
@@ -12,7 +13,7 @@ import (
 )
 
 func (r *run) checkForwardAndBackward() {
-	args := flashattn.ForwardArgs{Scores: r.newScores()}
+	args := flashattn.ForwardArgs{Scores: r.newScores(), Sinks: r.newSinks()}
 	keyLayout := r.describeSequences(&args)
 	q, k, v := r.newRows("q", r.queryLayout(), r.heads), r.newRows("k", keyLayout, r.headsK), r.newRows("v", keyLayout, r.headsK)
 	r.q, r.k, r.v = r.fill(q, r.queries), r.fill(k, r.keys), r.fill(v, r.keys)
@@ -73,13 +74,18 @@ func (r *run) checkBackward(forward flashattn.ForwardArgs, keyLayout layout) {
 	dOutValues := r.fill(dOut, r.queries)
 	args := flashattn.BackwardArgs{
 		Q: forward.Q, K: forward.K, V: forward.V, Out: forward.Out, LSE: forward.LSE,
-		Scores: forward.Scores, Varlen: forward.Varlen, Dropout: forward.Dropout,
+		Scores: forward.Scores, Varlen: forward.Varlen, Dropout: forward.Dropout, Sinks: forward.Sinks,
 		DOut: dOut.view, DQ: dQ.view, DK: dK.view, DV: dV.view, Deterministic: r.deterministic,
 	}
 	outputs := []sequences{dQ, dK, dV}
 	if !r.strided { // Any half of the cases would do: the others leave it to the workspace.
 		outputs = append(outputs, r.newPerQuery("softmax_d", flashattn.FP32))
 		args.SoftmaxD = outputs[3].view
+	}
+	var dSinks *tensor
+	if r.sinks != nil {
+		dSinks = r.newTensor("dsinks", flashattn.FP32, []int{r.heads}, nil, 4)
+		args.DSinks = dSinks.view
 	}
 	call(r, &args, &args.Workspace, flashattn.PlanBackward, flashattn.Backward)
 	if r.deterministic {
@@ -88,7 +94,28 @@ func (r *run) checkBackward(forward flashattn.ForwardArgs, keyLayout layout) {
 		assert.True(r.t, bytes.Equal(first, dQ.after), "dq differs between two deterministic calls")
 	}
 	r.compare(gradientFactor, func(p reference.Precision) results { return r.backwardResults(p, dOutValues) }, outputs...)
+	for head := range r.sinks {
+		r.checkSinkGradient(head, dSinks.take(dSinks.offset(head)), dOutValues)
+	}
 	r.requireNoStrayWrites()
+}
+
+// The gradient is one sum, whose baseline may be right by luck. So the limit is from its terms' errors.
+func (r *run) checkSinkGradient(head int, got float64, dOut matrices) {
+	if len(r.damage.failed) > 0 {
+		assert.True(r.t, math.IsNaN(got), "dsinks is %g, though a sequence failed", got)
+		return
+	}
+	var want, baseline float64
+	for sequence := range r.queries {
+		h, dOut := r.head(sequence, head), dOut[sequence][head]
+		exact := reference.Precision(reference.Exact).SinkTerms(h, dOut)
+		baseline = math.Hypot(baseline, distance(reference.Precision(formats[r.dtype].round).SinkTerms(h, dOut), exact))
+		for _, term := range exact.Values {
+			want += term
+		}
+	}
+	assert.InDelta(r.t, want, got, 4*baseline+math.SmallestNonzeroFloat32, "dsinks of head %d", head)
 }
 
 func (r *run) backwardResults(precision reference.Precision, dOut matrices) results {

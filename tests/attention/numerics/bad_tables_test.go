@@ -82,6 +82,10 @@ func TestBadOffsets(t *testing.T) {
 	}
 	all["window_with_low_max_seqlen_k"] = testCase{damage: damage{maxK: 100}, varlen: true, queries: lengths{40}, keys: lengths{300}, heads: 1, window: window(150, 0)}
 	all["beyond_max_seqlen_q"] = testCase{damage: damage{maxQ: 100, failed: []int{1}}, varlen: true, backward: true, queries: lengths{9, 130}, keys: lengths{40, 20}, heads: 1}
+	all["sinks"] = testCase{
+		damage: damage{table: "cu_seqlens_k", entries: entries{2: 500}, failed: []int{1}},
+		sinks:  twoSinks, varlen: true, backward: true, queries: lengths{9, 20}, keys: lengths{40, 20},
+	}
 	all["seqused_k"] = testCase{
 		damage: damage{table: "seqused_k", entries: entries{0: 40, 2: -1}, failed: []int{0}, padding: []int{2}},
 		varlen: true, queries: lengths{5, 5, 5}, keys: lengths{30, 30, 30}, unusedKeys: 9,
@@ -100,7 +104,7 @@ func TestBadOffsets(t *testing.T) {
 
 func TestBadCacheTables(t *testing.T) {
 	all := cases{}
-	for layout, pageSize := range map[string]int{"dense_": 0, "paged_": 128} {
+	for layout, pageSize := range map[string]int{"dense_": 0, "paged_": 128, "small_pages_": 16} {
 		for name, d := range map[string]damage{
 			"padding":  {table: "cache_seqlens", entries: entries{0: -1, 2: math.MinInt32}, padding: []int{0, 2}},
 			"full":     {table: "cache_seqlens", entries: entries{0: 256, 1: 255}, failed: []int{0, 1}},
@@ -126,6 +130,14 @@ func TestBadCacheTables(t *testing.T) {
 		"pages_given_back": {
 			damage:  damage{table: "block_table", entries: entries{0: -1, 1: huge}},
 			queries: lengths{2}, keys: lengths{356}, pageSize: 128, window: window(100, 0), cache: &cache{capacity: 384, newKeys: 2, splits: 3},
+		},
+		"small_pages_given_back": {
+			damage:  damage{table: "block_table", entries: entries{0: -1, 2: huge, 6: -1}},
+			queries: lengths{2}, keys: lengths{90}, pageSize: 16, window: window(40, 0), cache: &cache{capacity: 112, newKeys: 2, splits: 3},
+		},
+		"leftpad": {
+			damage:  damage{table: "cache_leftpad", entries: entries{0: -1, 2: 11, 3: huge}, failed: []int{0, 2, 3}},
+			queries: lengths{1, 1, 1, 1}, keys: lengths{5, 7, 9, 2}, cache: &cache{capacity: 20, newKeys: 1, leftpad: lengths{1, 2, 1, 0}},
 		},
 		"queries_past_the_rotary_table": {
 			damage:  damage{failed: []int{0}, table: "cache_seqlens", entries: entries{0: 18}},

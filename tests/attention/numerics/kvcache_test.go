@@ -14,6 +14,7 @@ import (
 type cache struct {
 	capacity    int // 0 means that the cache is full, and passes no cache_seqlens.
 	shuffled    bool
+	leftpad     []int // Rows of NaN before each sequence's keys. Its length does not count them.
 	newKeys     int
 	rotaryDim   int // Cut down to what the head size allows.
 	interleaved bool
@@ -21,7 +22,7 @@ type cache struct {
 }
 
 func (r *run) checkKVCache() {
-	args := flashattn.KVCacheArgs{Scores: r.newScores(), NumSplits: r.cache.splits, RotaryInterleaved: r.cache.interleaved}
+	args := flashattn.KVCacheArgs{Scores: r.newScores(), Sinks: r.newSinks(), NumSplits: r.cache.splits, RotaryInterleaved: r.cache.interleaved}
 	cacheLayout := r.describeCache(&args)
 	q, k, v := r.newRows("q", r.queryLayout(), r.heads), r.newRows("k_cache", cacheLayout, r.headsK), r.newRows("v_cache", cacheLayout, r.headsK)
 	old := inputs{r.fill(q, r.queries), r.fill(k, r.keys), r.fill(v, r.keys)}
@@ -49,7 +50,7 @@ func (r *run) describeCache(args *flashattn.KVCacheArgs) layout {
 	if capacity == 0 {
 		capacity = r.keys[0]
 	} else {
-		args.CacheSeqlens = newTable(r, "cache_seqlens", flashattn.Int32, r.keys, batch)
+		args.CacheSeqlens = newTable(r, "cache_seqlens", flashattn.Int32, r.usedRows(), batch)
 	}
 	rows := batched(batch, capacity)
 	if r.pageSize > 0 {
@@ -59,7 +60,20 @@ func (r *run) describeCache(args *flashattn.KVCacheArgs) layout {
 		rows, table = r.scattered(1, capacity)
 		args.CacheBatchIdx = newTable(r, "cache_batch_idx", flashattn.Int32, table, batch)
 	}
-	return rows
+	if r.cache.leftpad == nil {
+		return rows
+	}
+	args.CacheLeftpad = newTable(r, "cache_leftpad", flashattn.Int32, r.cache.leftpad, batch)
+	return layout{rows.shape, func(sequence, row int) []int { return rows.index(sequence, r.cache.leftpad[sequence]+row) }}
+}
+
+// usedRows is also where each sequence's new positions start.
+func (r *run) usedRows() []int {
+	used := slices.Clone(r.keys)
+	for sequence, rows := range r.cache.leftpad {
+		used[sequence] += rows
+	}
+	return used
 }
 
 type inputs struct{ q, k, v matrices }
@@ -103,10 +117,10 @@ func (r *run) cacheResults(precision reference.Precision, old inputs, added addi
 	step := results{}
 	for sequence := range added.k {
 		for _, q := range old.q[sequence] {
-			step.add("q", sequence, precision.Rotate(added.rotary, q, r.keys[sequence], queryStep))
+			step.add("q", sequence, precision.Rotate(added.rotary, q, r.usedRows()[sequence], queryStep))
 		}
 		for head := range r.headsK {
-			k, v := precision.Rotate(added.rotary, added.k[sequence][head], r.keys[sequence], 1), added.v[sequence][head]
+			k, v := precision.Rotate(added.rotary, added.k[sequence][head], r.usedRows()[sequence], 1), added.v[sequence][head]
 			step.add("k_new", sequence, k)
 			step.add("v_new", sequence, v)
 			step.add("k", sequence, stacked(old.k[sequence][head], k))

@@ -58,7 +58,11 @@ type sequences struct {
 
 // newRows makes a tensor of shape [..., heads, head_dim].
 func (r *run) newRows(name string, l layout, heads int) sequences {
-	shape := slices.Concat(l.shape, []int{heads, r.headDim})
+	width := r.headDim
+	if slices.Contains([]string{"v", "v_cache", "v_new", "dv", "out", "dout"}, name) {
+		width = r.valueDim
+	}
+	shape := slices.Concat(l.shape, []int{heads, width})
 	var x *tensor
 	if r.strided {
 		strides := gappedStrides(shape, len(r.tensors))
@@ -69,7 +73,7 @@ func (r *run) newRows(name string, l layout, heads int) sequences {
 	} else {
 		x = r.newTensor(name, r.dtype, shape, nil, 0)
 	}
-	return sequences{x, r.headDim, func(sequence, head, row int) int {
+	return sequences{x, width, func(sequence, head, row int) int {
 		return x.offset(append(l.index(sequence, row), head)...)
 	}}
 }

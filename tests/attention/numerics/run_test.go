@@ -31,8 +31,10 @@ type kernels struct {
 // testCase describes the calls of one test. Zero leaves a feature out.
 type testCase struct {
 	kernels
-	queries, keys []int // The lengths of each sequence; in a cache, before anything is appended.
-	heads, headsK int   // By default 2, and as many as heads.
+	queries, keys []int     // The lengths of each sequence; in a cache, before anything is appended.
+	heads, headsK int       // By default 2, and as many as heads.
+	valueDim      int       // By default headDim.
+	sinks         []float64 // For each head.
 	scale         float32
 	window        *reference.Window
 	alibi         alibi
@@ -78,6 +80,7 @@ func (all cases) run(t *testing.T, defaults kernels) {
 			c.kernels = cmp.Or(c.kernels, defaults)
 			c.heads = cmp.Or(c.heads, 2)
 			c.headsK = cmp.Or(c.headsK, c.heads)
+			c.valueDim = cmp.Or(c.valueDim, c.headDim)
 			c.scale = cmp.Or(c.scale, float32(1/math.Sqrt(float64(c.headDim))))
 			nameHash := crc64.Checksum([]byte(t.Name()), crc64.MakeTable(crc64.ISO))
 			r := &run{testCase: c, t: t, device: hip.Device(*device), random: rand.New(rand.NewPCG(*seed, nameHash))}
@@ -142,6 +145,13 @@ func (r *run) newScores() flashattn.Scores {
 	return scores
 }
 
+func (r *run) newSinks() flashattn.Tensor {
+	if r.sinks == nil {
+		return flashattn.Tensor{}
+	}
+	return newTable(r, "sinks", flashattn.FP32, r.sinks, r.heads)
+}
+
 // newOutputs returns out and, unless the case leaves it out, lse.
 func (r *run) newOutputs() (outputs []sequences, out, lse flashattn.Tensor) {
 	outputs = []sequences{r.newRows("out", r.queryLayout(), r.heads)}
@@ -159,6 +169,9 @@ func (r *run) head(sequence, head int) reference.Head {
 		Q: r.q[sequence][head], K: r.k[sequence][headK], V: r.v[sequence][headK],
 		Scale: float64(r.scale), Window: r.window, Softcap: float64(r.softcap), Dropout: float64(r.dropout),
 		Kept: func(query, key int) bool { return r.draws[sequence][head].At(query, key) <= r.largestKeptByte() },
+	}
+	if r.sinks != nil {
+		h.Sinks = r.sinks[head : head+1]
 	}
 	if r.alibi != 0 {
 		h.Slope = r.slopes[(sequence*r.heads+head)%len(r.slopes)]

@@ -105,6 +105,8 @@ func TestBackwardOfBroadcastRows(t *testing.T) {
 // The quick library's forward kernels serve these sizes too. NaN follows each key.
 func TestForwardAtOtherHeadSizes(t *testing.T) {
 	cases{
+		"8":         {kernels: bf16(8), queries: lengths{40}, keys: lengths{130}, strided: true},
+		"40_narrow": {kernels: bf16(40), valueDim: 16, queries: lengths{128}, keys: lengths{128}, strided: true},
 		"72":        {kernels: bf16(72), queries: lengths{40, 40}, keys: lengths{130, 130}, strided: true},
 		"96_causal": {kernels: bf16(96), queries: lengths{40}, keys: lengths{256}, window: causal, strided: true},
 		"120":       {kernels: bf16(120), queries: lengths{1}, keys: lengths{50}, heads: 4, headsK: 2, strided: true},
@@ -114,7 +116,7 @@ func TestForwardAtOtherHeadSizes(t *testing.T) {
 // TestStandardSet repeats those cases for the other kernels of //kernels:fa2_gfx90a.
 func TestStandardSet(t *testing.T) {
 	for _, k := range []kernels{{flashattn.FP16, 64}, {flashattn.FP16, 128}, {flashattn.BF16, 64}} {
-		for name, all := range map[string]cases{"forward": denseCases, "backward": backwardCases(), "varlen": varlenCases, "kvcache": cacheCases} {
+		for name, all := range map[string]cases{"forward": denseCases, "backward": backwardCases(), "varlen": varlenCases, "kvcache": cacheCases, "layers": layerCases} {
 			t.Run(fmt.Sprintf("%v_%d_%s", k.dtype, k.headDim, name), func(t *testing.T) { all.run(t, k) })
 		}
 	}

@@ -24,6 +24,9 @@ func TestWideHeadSizes(t *testing.T) {
 		"24":         {kernels: fp16(24), varlen: true, backward: true, queries: lengths{257, 7}, keys: lengths{113, 0}, window: causal},
 		"24_small":   {kernels: fp16(24), values: gradientsOf(1e-4), backward: true, queries: lengths{113}, keys: lengths{1000}},
 		"160":        {kernels: bf16(160), queries: lengths{113}, keys: lengths{257}, window: causal, strided: true},
+		"192_128":    {kernels: bf16(192), valueDim: 128, backward: true, queries: lengths{113}, keys: lengths{140}, window: causal, strided: true},
+		"192_cache":  {kernels: bf16(192), valueDim: 128, queries: lengths{1, 1}, keys: lengths{113, 40}, pageSize: 16, cache: &cache{capacity: 128, newKeys: 1, rotaryDim: 64}},
+		"72_narrow":  {kernels: bf16(72), valueDim: 24, backward: true, varlen: true, queries: lengths{113, 9}, keys: lengths{140, 33}, strided: true},
 		"248":        {kernels: bf16(248), queries: lengths{257}, keys: lengths{113}},
 		"256_causal": {kernels: bf16(256), backward: true, queries: lengths{512}, keys: lengths{512}, heads: 1, window: causal},
 	}.run(t, kernels{})
@@ -39,6 +42,7 @@ func TestWideALiBi(t *testing.T) {
 		"one_query_gqa":  {alibi: slopePerSequenceAndHead, backward: true, queries: lengths{1, 1}, keys: lengths{113, 113}, heads: 4, headsK: 2},
 		"kvcache":        {kernels: fp16(24), alibi: slopePerSequenceAndHead, queries: lengths{5, 5}, keys: lengths{257, 40}, cache: &cache{capacity: 300, splits: 2}},
 		"kvcache_causal": {kernels: fp16(24), alibi: slopePerHead, queries: lengths{5, 5}, keys: lengths{257, 40}, window: causal, pageSize: 128, cache: &cache{capacity: 384, newKeys: 5, splits: 3}},
+		"leftpad_sinks":  {alibi: slopePerHead, sinks: twoSinks, queries: lengths{5, 5}, keys: lengths{200, 40}, window: causal, cache: &cache{capacity: 300, leftpad: lengths{37, 0}}},
 		"kvcache_decode": {kernels: fp16(24), alibi: slopePerHead, queries: lengths{1, 1}, keys: lengths{257, 40}, heads: 4, headsK: 2, window: causal, cache: &cache{capacity: 300}},
 	}.run(t, fp16(32))
 }
@@ -46,6 +50,7 @@ func TestWideALiBi(t *testing.T) {
 func TestWideDropout(t *testing.T) {
 	cases{
 		"ragged":      {dropout: 0.17, backward: true, queries: lengths{113, 113}, keys: lengths{257, 257}},
+		"sinks":       {dropout: 0.3, sinks: twoSinks, valueDim: 16, backward: true, queries: lengths{113, 113}, keys: lengths{257, 257}},
 		"whole_tiles": {dropout: 0.5, backward: true, queries: lengths{256, 256}, keys: lengths{128, 128}},
 		"causal_gqa":  {dropout: 0.17, backward: true, queries: lengths{257, 257}, keys: lengths{200, 200}, heads: 4, headsK: 2, window: causal, strided: true},
 		"small":       {dropout: 0.9, values: gradientsOf(1e-4), backward: true, queries: lengths{257, 257}, keys: lengths{400, 400}},
@@ -65,6 +70,7 @@ func TestWideSoftcap(t *testing.T) {
 		"causal":       {softcap: 1.5, queries: lengths{257}, keys: lengths{113}, window: causal, strided: true},
 		"varlen":       {softcap: 2, varlen: true, queries: lengths{113, 0, 5}, keys: lengths{257, 4, 0}, window: window(40, 3)},
 		"paged":        {softcap: 2, varlen: true, queries: lengths{70, 1}, keys: lengths{600, 113}, pageSize: 128, window: causal},
+		"small_pages":  {softcap: 2, sinks: twoSinks, queries: lengths{3, 3}, keys: lengths{113, 40}, pageSize: 16, window: causal, cache: &cache{capacity: 128, newKeys: 3}},
 		"kvcache":      {kernels: fp16(24), softcap: 2, queries: lengths{1, 1}, keys: lengths{257, 40}, heads: 4, headsK: 2, cache: &cache{capacity: 300, newKeys: 1, splits: 2}},
 	}.run(t, fp16(32))
 }

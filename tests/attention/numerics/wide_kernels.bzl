@@ -17,10 +17,6 @@ WIDE_BATCHES = [
     "bwd_fp16_d32_padded",
     "bwd_fp16_d32_scoremod",
     "bwd_fp16_d64_padded",
-    "fwd_appendkv_bf16_d128",
-    "fwd_appendkv_bf16_d256",
-    "fwd_appendkv_fp16_d32",
-    "fwd_appendkv_fp16_d64",
     "fwd_bf16_d128",
     "fwd_bf16_d256",
     "fwd_fp16_d32",
@@ -29,13 +25,12 @@ WIDE_BATCHES = [
     "fwd_fp16_d32_dropout",
     "fwd_fp16_d32_softcap",
     "fwd_fp16_d64",
-    "fwd_splitkv_bf16_d128_padded",
-    "fwd_splitkv_bf16_d256_padded",
+    "fwd_splitkv_bf16_d128",
+    "fwd_splitkv_bf16_d256",
     "fwd_splitkv_fp16_d32",
     "fwd_splitkv_fp16_d32_alibi",
-    "fwd_splitkv_fp16_d32_padded",
     "fwd_splitkv_fp16_d32_softcap",
-    "fwd_splitkv_fp16_d64_padded",
+    "fwd_splitkv_fp16_d64",
 ]
 
 def wide_kernels(name, arch = "gfx90a", batches = WIDE_BATCHES, **kwargs):

@@ -12,7 +12,7 @@ import (
 func TestAttentionLibraryListsKernelsOfEveryFamily(t *testing.T) {
 	found := rocmctltest.Inspect(t, rocmctltest.Path(t, "LIBRARY"))
 	require.Equal(t, []string{"gfx90a"}, found.Architectures)
-	for _, family := range []string{"FmhaFwdKernel", "FmhaFwdSplitKVKernel", "FmhaFwdAppendKVKernel", "FmhaBwdDQDKDVKernel"} {
+	for _, family := range []string{"FmhaFwdKernel", "FmhaFwdSplitKVKernel", "FmhaBwdDQDKDVKernel"} {
 		count := 0
 		for name, k := range found.Kernels("gfx90a") {
 			if strings.Contains(name, "ck_tile::"+family+"<") {

@@ -16,7 +16,7 @@ from typing import Any
 
 # The GPU for which CK generates each family's instances. The others of the family run the same.
 TARGETS = {"cdna": "gfx90a", "rdna": "gfx1201"}
-MODULES = ["fwd", "fwd_splitkv", "fwd_appendkv", "bwd"]
+MODULES = ["fwd", "fwd_splitkv", "bwd"]
 # Receipt 2 is flash-attention's own.
 REQUEST = {"receipt": 2, "optdim_list": [32, 64, 128, 256]}
 MASK = {"mask_impl": "simplified"}
@@ -31,9 +31,8 @@ FLAGS = {
     "paged": ("F_pagedkv", ["t"]),
     "lse": ("F_lse", ["t"]),
 }
-ROTARY = {"no": "", "inter": "inter", "half": "half"}
 PADDING = ["F_spad", "F_skpad", "F_dpad", "F_dvpad"]
-DESCRIPTIVE = ["F_dtype", "F_rope", "F_vlayout", "tag", "mask_impl"]
+DESCRIPTIVE = ["F_dtype", "F_vlayout", "tag", "mask_impl"]
 OFF = ["f", "no", "s_no", "batch"]
 
 # The aliases of the kernel's type lie between the test of the GPU and CK's own launcher, which logs,
@@ -53,7 +52,6 @@ def generate(target: str) -> Iterator[tuple[str, list[Any]]]:
     asked = {"targets": [target], "kernel_filter": "", **REQUEST}
     yield "fwd", load("fwd").get_fwd_blobs(**asked, **MASK)[1]
     yield "fwd_splitkv", load("fwd_splitkv").get_fwd_splitkv_blobs(**asked, **MASK)
-    yield "fwd_appendkv", load("fwd_appendkv").get_fwd_appendkv_blobs(**asked, **MASK)[1]
     backward = load("bwd").get_bwd_blobs(targets=[target], filter_list="", **REQUEST, **MASK)
     yield "bwd", backward[2]  # The C ABI has its own kernels for the steps before and after.
 
@@ -95,15 +93,13 @@ def describe(gpus: str, family: str, kernel: Any, fields: dict[str, Any]) -> dic
         "family": family,
         "dtype": fields["F_dtype"],
         "head_dim": fields["F_hdim"],
-        "tile_q": fields.get("F_bm0", fields.get("F_bs", 0)),
-        "tile_k": fields.get("F_bn0", fields.get("F_bsk", 0)),
+        "tile_q": fields["F_bm0"],
+        "tile_k": fields["F_bn0"],
         **{trait: fields.get(name) in on for trait, (name, on) in FLAGS.items()},
-        "rotary": ROTARY[fields.get("F_rope", "no")],
         # A kernel that has no such trait serves every length.
         "pad_q": fields.get("F_spad", "t") == "t",
         "pad_k": fields.get("F_skpad", "t") == "t",
-        # Rotary instances pad the head size of Q alone, which admits no further call.
-        "pad_head": fields.get("F_dvpad", fields.get("F_dpad")) in ["t", 8],
+        "pad_head": fields["F_dvpad"] in ["t", 8],
         "declarations": found[1].strip(),
         "kernel": alias[1] or alias[2],
     }

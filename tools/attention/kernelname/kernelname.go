@@ -22,13 +22,11 @@ var traits = []struct {
 }{
 	{"BlockFmhaPipelineProblem", []parameter{{12, "varlen"}}},
 	{"BlockFmhaFwdSplitKVPipelineProblem", []parameter{{11, "varlen"}}},
-	{"BlockFmhaFwdAppendKVPipelineProblem", []parameter{{8, "rotary"}, {9, "paged"}}},
 	{"BlockFmhaBwdPipelineProblem", []parameter{{16, "varlen"}}},
 	{"SimplifiedGenericAttentionMask", []parameter{{0, "mask"}}},
 	{"BlockDropoutBwd", []parameter{{0, "dropout"}}},
 	{"TileFmhaTraits", []parameter{{4, "softcap"}, {5, "bias"}, {7, "lse"}, {8, "dropout"}, padQ, padK, padD, padDV}},
 	{"TileFmhaFwdSplitKVTraits", []parameter{{4, "softcap"}, {5, "bias"}, {9, "paged"}, {10, "uneven"}, {11, "merged"}, padQ, padK, padD, padDV}},
-	{"TileFmhaFwdAppendKVTraits", []parameter{padQ, padK, padD, padDV}},
 	{"TileFmhaBwdTraits", []parameter{{2, "bias"}, {0, "pad_d"}, {1, "pad_dv"}}},
 }
 
@@ -38,9 +36,6 @@ var (
 	enumerators = map[string]string{
 		"(ck_tile::BlockAttentionBiasEnum)0": "",
 		"(ck_tile::BlockAttentionBiasEnum)2": "alibi",
-		"(ck_tile::RotaryEmbeddingEnum)0":    "",
-		"(ck_tile::RotaryEmbeddingEnum)1":    "rotary_interleaved",
-		"(ck_tile::RotaryEmbeddingEnum)2":    "rotary_half",
 	}
 
 	classPattern = regexp.MustCompile(`ck_tile::Fmha(\w+)Kernel<`)

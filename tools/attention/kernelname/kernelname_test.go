@@ -23,7 +23,7 @@ func TestNamesSayWhatTheInstancesDo(t *testing.T) {
 		"Fwd lse pad_q pad_d pad_dv",
 		"FwdSplitKV paged uneven pad_q pad_k",
 		"FwdSplitKV varlen paged uneven merged pad_q pad_k",
-		"FwdAppendKV rotary_interleaved paged pad_k pad_d",
+		"FwdSplitKV mask paged uneven pad_q pad_k pad_d pad_dv",
 		"BwdDQDKDV varlen mask",
 	})
 }

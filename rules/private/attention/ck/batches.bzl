@@ -51,7 +51,7 @@ def _precompile(ctx, side, name, src, headers, copts):
 def _direction(key):
     return "bwd" if key.startswith("bwd") else "fwd"
 
-def _compile_all(ctx, keys, header_of, copts = [], inputs = depset()):
+def _compile_all(ctx, keys, header_of, inputs_of, copts = []):
     """Declares the compiles of some batches, for each architecture and for the host of each family."""
 
     def compile_one(key, gpus, side, name, flags):
@@ -67,7 +67,7 @@ def _compile_all(ctx, keys, header_of, copts = [], inputs = depset()):
             output = output,
             cuid = key + "_" + gpus,
             copts = header.copts + flags + quiet + header.include + copts,
-            inputs = depset(transitive = [header.inputs, inputs]),
+            inputs = depset(inputs_of(key), transitive = [header.inputs]),
             **arguments
         )
         return output
@@ -128,18 +128,24 @@ def _flash_attention_batches_impl(ctx):
             starts[name, side] = precompiled[name, side] if side == "host" else _precompile(ctx, side, name + "_score_mod", launchers[name], inputs, [patched.include] + copts)
     keys = [key for key in _keys(ctx) if not has_score_mod(key)]
     return [
-        _compile_all(ctx, keys, lambda key, side: precompiled.get((seed_key(key), side)) or precompiled[_direction(key), side]),
+        _compile_all(
+            ctx,
+            keys,
+            lambda key, side: precompiled.get((seed_key(key), side)) or precompiled[_direction(key), side],
+            lambda key: ctx.files.split_kv_hdrs if key.startswith("fwd_splitkv") else [],
+        ),
         _StartsInfo(headers = starts),
     ]
 
 def _score_mod_batches_impl(ctx):
     modifier, starts = ctx.attr.score_mod[ScoreModInfo], ctx.attr._batches[_StartsInfo].headers
+    headers = ctx.files._hdrs + modifier.headers.to_list()
     return [_compile_all(
         ctx,
         [key for key in _keys(ctx) if has_score_mod(key)],
         lambda key, side: starts[_direction(key), side],
+        lambda _key: headers,
         copts = ["-iquote" + folder for folder in modifier.quote_includes],
-        inputs = depset(ctx.files._hdrs, transitive = [modifier.headers]),
     )]
 
 # The kernels are the same in every compilation mode, so all modes share one output folder.
@@ -157,6 +163,7 @@ flash_attention_batches = rule(
         "forward_launcher": attr.label(allow_single_file = True, doc = "The header that all other batches include."),
         "hdrs": attr.label_list(allow_files = True, doc = "What those two include, besides CK."),
         "sources": attr.label(providers = [BatchSourcesInfo]),
+        "split_kv_hdrs": attr.label_list(allow_files = True, doc = "What split-KV batches include too."),
         "_backward_patch": attr.label(default = "//third_party/composable_kernel:score_mod/backward_slope.patch", allow_single_file = True),
         "_ck_headers": CK_HEADERS,
         "_fmha": FMHA_TOOL,

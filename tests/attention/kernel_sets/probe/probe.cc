@@ -20,7 +20,6 @@ bool Read(dispatch::Request& request) {
   request.gpus = ReadEnum<dispatch::Gpus>();
   request.family = ReadEnum<dispatch::Family>();
   request.dtype = ReadEnum<dispatch::DType>();
-  variant.rotary = ReadEnum<dispatch::Rotary>();
   std::cin >> request.head_dim >> request.seqlen_q >> request.seqlen_k >> std::boolalpha >>
       variant.varlen >> variant.mask >> variant.alibi >> variant.dropout >> variant.softcap >>
       request.deterministic >> variant.paged;

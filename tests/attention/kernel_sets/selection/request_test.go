@@ -12,13 +12,13 @@ import (
 
 // The values of rfa::dispatch's enumerations.
 const (
-	forward, splitKV, appendKV, backward = 0, 1, 2, 3
-	cdna, rdna                           = 0, 1
-	fp16, bf16                           = 0, 1
+	forward, splitKV, backward = 0, 1, 2
+	cdna, rdna                 = 0, 1
+	fp16, bf16                 = 0, 1
 )
 
 type request struct {
-	gpus, family, dtype, rotary, headDim, seqlenQ, seqlenK      int
+	gpus, family, dtype, headDim, seqlenQ, seqlenK              int
 	varlen, mask, alibi, dropout, softcap, deterministic, paged bool
 }
 
@@ -56,10 +56,6 @@ func variants() (all []request) {
 				all = append(all, r)
 			}
 		}
-	}
-	for rotary := range 3 {
-		all = append(all, request{family: appendKV, rotary: rotary},
-			request{family: appendKV, rotary: rotary, paged: true})
 	}
 	return all
 }

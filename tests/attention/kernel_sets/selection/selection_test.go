@@ -22,13 +22,12 @@ func ckValues(r request) map[string]int {
 	return map[string]int{
 		"true": 1, "false": 0, "nullptr": 0,
 		"mask_enum_no_mask": 0, "bias_enum_no_bias": 0, "bias_enum_alibi": 1,
-		"rope_enum_none": 0, "rope_enum_interleaved": 1, "rope_enum_half_rotated": 2,
 		"is_v_rowmajor": 1, "has_lse": 1,
 		"do_fp8_static_quant": 0, "skip_min_seqlen_q": 0, "has_dbias": 0, "is_store_randval": 0, "cu_seqlen_k_ptr": 0, "seqlen_k_ptr": 1,
 		"hdim_q": r.headDim, "hdim_v": r.headDim, "seqlen_q": r.seqlenQ, "seqlen_k": r.seqlenK,
 		"is_group_mode": bit(r.varlen), "bias_type": bit(r.alibi), "has_dropout": bit(r.dropout),
 		"has_logits_soft_cap": bit(r.softcap), "is_deterministic": bit(r.deterministic),
-		"block_table_ptr": bit(r.paged), "rope_type": r.rotary,
+		"block_table_ptr": bit(r.paged),
 		// The one departure from CK: variable-length backward always takes the masked instance.
 		"mask_type": bit(r.mask || (r.family == backward && r.varlen)),
 	}
@@ -39,7 +38,7 @@ func TestPicksWhatCKsDispatcherPicks(t *testing.T) {
 	files := filesByTraits(t, generated)
 	chains := map[int]chain{}
 	for family, name := range map[int]string{
-		forward: "fwd", splitKV: "fwd_splitkv", appendKV: "fwd_appendkv", backward: "bwd",
+		forward: "fwd", splitKV: "fwd_splitkv", backward: "bwd",
 	} {
 		chains[family] = readChain(t, filepath.Join(generated, "fmha_"+name+"_api.cpp"), files)
 	}
@@ -62,7 +61,7 @@ func generalised(r request) request {
 		r.seqlenQ = 1
 	}
 	isTile := r.headDim >= 32 && r.headDim&(r.headDim-1) == 0
-	if r.alibi || r.softcap || r.dropout || !isTile && (r.family == splitKV || r.family == backward) {
+	if r.alibi || r.softcap || r.dropout || r.family == splitKV && r.headDim == 256 || !isTile && (r.family == splitKV || r.family == backward) {
 		r.mask, r.seqlenQ, r.seqlenK = true, 1, 1
 		r.headDim -= 8 * bit(isTile)
 	}
@@ -81,7 +80,7 @@ func TestASetHoldsExactlyWhatItsCallsReach(t *testing.T) {
 	}{
 		"full":     {cdna, bothTypes, manyHeadDims, func(request) bool { return true }},
 		"radeon":   {rdna, bothTypes, manyHeadDims, func(request) bool { return true }},
-		"standard": {cdna, bothTypes, []int{64, 128}, plain},
+		"standard": {cdna, bothTypes, []int{40, 64, 96, 128}, plain},
 		"padded": {cdna, []int{fp16}, []int{96}, func(r request) bool {
 			return !r.varlen && !r.softcap && !r.dropout
 		}},
@@ -108,13 +107,13 @@ func TestARefusalSaysWhy(t *testing.T) {
 		want    string
 	}{
 		{"padded", request{dtype: bf16, headDim: 96}, `dtypes="bf16"`},
-		{"padded", request{headDim: 64}, `head_dims=64`},
+		{"padded", request{headDim: 136}, `head_dims=136`},
 		{"padded", request{family: backward, headDim: 256}, `head_dims=256`},
-		{"standard", request{family: splitKV, headDim: 96}, `head_dims=96`},
+		{"standard", request{family: splitKV, headDim: 192}, `head_dims=192`},
 		{"standard", request{headDim: 64, softcap: true}, `features="softcap"`},
-		{"forward", request{family: appendKV, dtype: bf16, headDim: 128, alibi: true}, `features="kvcache"`},
+		{"forward", request{family: splitKV, dtype: bf16, headDim: 128}, `features="kvcache"`},
 		{"forward", request{family: backward, headDim: 8, varlen: true, alibi: true, dropout: true, deterministic: true},
-			`dtypes="fp16" head_dims=8 features="backward" features="varlen" features="alibi" ` +
+			`dtypes="fp16" features="backward" features="varlen" features="alibi" ` +
 				`features="dropout" features="deterministic"`},
 		{"full", request{headDim: 264}, "unsupported: the head size must be a multiple of 8 from 8 to 256"},
 		{"full", request{headDim: 64, alibi: true, softcap: true}, "unsupported: no kernel has both a soft cap and ALiBi"},

@@ -1,6 +1,9 @@
 package reference
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // NoLimit leaves one side of a window open.
 const NoLimit = -1
@@ -13,10 +16,11 @@ type Window struct{ Left, Right int }
 type Head struct {
 	Q, K, V Matrix
 	Scale   float64
-	Window  *Window // Nil hides no key.
-	Softcap float64 // 0 for none.
-	Slope   float64 // ALiBi's; 0 for none.
-	Dropout float64 // The probability of dropping. Above 0, Kept says what was drawn.
+	Window  *Window   // Nil hides no key.
+	Softcap float64   // 0 for none.
+	Slope   float64   // ALiBi's; 0 for none.
+	Sinks   []float64 // Scores that join each softmax, and have no value.
+	Dropout float64   // The probability of dropping. Above 0, Kept says what was drawn.
 	Kept    func(query, key int) bool
 }
 
@@ -45,13 +49,15 @@ func (round Precision) scores(h Head) Matrix {
 }
 
 // softmax returns each row's weights, and a column of their log-sum-exps.
-func (round Precision) softmax(scores Matrix) (weights, lse Matrix) {
+func (round Precision) softmax(h Head) (weights, lse Matrix) {
+	scores := round.scores(h)
 	lse = NewMatrix(scores.Rows, 1, func(query, _ int) float64 {
 		largest, sum := -math.MaxFloat64, 0.0
-		for _, score := range scores.Row(query) {
+		all := slices.Concat(scores.Row(query), h.Sinks)
+		for _, score := range all {
 			largest = max(largest, score)
 		}
-		for _, score := range scores.Row(query) {
+		for _, score := range all {
 			sum += math.Exp(score - largest)
 		}
 		return largest + math.Log(sum)
@@ -78,7 +84,7 @@ func (h Head) dropped(m Matrix) Matrix {
 // Forward returns the output and a column of log-sum-exps. A query that sees no key gets zeros and
 // minus infinity.
 func (round Precision) Forward(h Head) (out, lse Matrix) {
-	weights, lse := round.softmax(round.scores(h))
+	weights, lse := round.softmax(h)
 	return round.product(h.dropped(weights), round.scaled(h.V, 1/(1-h.Dropout))), lse
 }
 
@@ -89,7 +95,7 @@ func (round Precision) Backward(h Head, dOut Matrix) (dQ, dK, dV Matrix) {
 		panic("reference: no backward pass with a soft cap")
 	}
 	gain := 1 / (1 - h.Dropout)
-	weights, _ := round.softmax(round.scores(h))
+	weights, _ := round.softmax(h)
 	dWeights := h.dropped(round.rowProducts(dOut, round.scaled(h.V, gain)))
 	means := NewMatrix(weights.Rows, 1, func(query, _ int) float64 {
 		return dot(weights.Row(query), dWeights.Row(query))
@@ -108,5 +114,16 @@ func (round Precision) SoftmaxD(h Head, dOut Matrix) Matrix {
 	out, _ := round.Forward(h)
 	return NewMatrix(out.Rows, 1, func(query, _ int) float64 {
 		return (1 - h.Dropout) * dot(dOut.Row(query), out.Row(query))
+	})
+}
+
+// SinkTerms returns a column with each query's share of the gradient of the head's one sink.
+func (round Precision) SinkTerms(h Head, dOut Matrix) Matrix {
+	out, lse := round.Forward(h)
+	return NewMatrix(out.Rows, 1, func(query, _ int) float64 {
+		if math.IsInf(h.Sinks[0], -1) {
+			return 0
+		}
+		return -math.Exp(h.Sinks[0]-lse.At(query, 0)) * dot(dOut.Row(query), out.Row(query))
 	})
 }

@@ -21,7 +21,6 @@ const (
 var launchers = map[instance.Family]launcher{
 	instance.Forward:  {forwardHeader, "LaunchForward", "fmha_fwd_args"},
 	instance.SplitKV:  {forwardHeader, "LaunchSplitKv", "fmha_fwd_splitkv_args"},
-	instance.AppendKV: {forwardHeader, "LaunchAppendKv", "fmha_fwd_appendkv_args"},
 	instance.Backward: {backwardHeader, "LaunchBackward", "fmha_bwd_args"},
 }
 
@@ -50,12 +49,19 @@ extern "C" int %[3]s(const void* args, void* stream) {
 // Source returns the HIP source of one batch that Group made.
 func Source(instances []instance.Instance) []byte {
 	source := fmt.Appendf(nil, preamble, launchers[instances[0].Family].header)
-	namespace := ""
 	if instances[0].ScoreMod {
-		source, namespace = append(source, `#include "kernels/private/ck/launch_score_mod.h"`+"\n"...), "score::"
+		source = append(source, `#include "kernels/private/ck/launch_score_mod.h"`+"\n"...)
+	}
+	if instances[0].Family == instance.SplitKV {
+		source = append(source, `#include "kernels/private/ck/launch_gather.h"`+"\n"...)
 	}
 	for i, in := range instances {
-		l := launchers[in.Family]
+		l, namespace := launchers[in.Family], ""
+		if in.ScoreMod {
+			namespace = "score::"
+		} else if in.Gathers() {
+			namespace = "gather::"
+		}
 		source = fmt.Appendf(source, section, i, in.Declarations, in.Launcher(), namespace+l.function, in.Kernel, l.args, gpuTags[in.GPUs])
 	}
 	return source

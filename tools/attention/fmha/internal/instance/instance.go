@@ -9,7 +9,6 @@ type Family string
 const (
 	Forward  Family = "fwd"
 	SplitKV  Family = "fwd_splitkv"
-	AppendKV Family = "fwd_appendkv"
 	Backward Family = "bwd"
 )
 
@@ -22,12 +21,11 @@ type Instance struct {
 	Family  Family
 	DType   string
 	HeadDim int `json:"head_dim"` // The largest head size that it serves.
-	// TileQ and TileK are the queries and keys in one block, or 0 where it has no such tile.
+	// TileQ and TileK are the queries and keys in one block.
 	TileQ int `json:"tile_q"`
 	TileK int `json:"tile_k"`
 
 	Varlen, Mask, Alibi, Dropout, Softcap, Paged, LSE bool
-	Rotary                                            string // "", "inter" or "half".
 	// ScoreMod marks one of ours: an ALiBi instance with a score modifier in place of ALiBi.
 	ScoreMod bool
 	PadQ     bool `json:"pad_q"`

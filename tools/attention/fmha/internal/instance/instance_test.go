@@ -27,7 +27,7 @@ func TestPlacement(t *testing.T) {
 		{general(instance.Instance{Family: instance.Forward, Alibi: true, Dropout: true, PadHead: true}), "fwd_fp16_d64_alibi_dropout"},
 		{general(instance.Instance{Family: instance.SplitKV, Softcap: true, PadHead: true}), "fwd_splitkv_fp16_d64_softcap"},
 		{general(instance.Instance{Family: instance.SplitKV, Varlen: true}), unreachable},
-		{instance.Instance{Family: instance.AppendKV, PadHead: true}, "fwd_appendkv_fp16_d64"},
+		{general(instance.Instance{Family: instance.SplitKV, PadHead: true}), "fwd_splitkv_fp16_d64"},
 		{instance.Instance{Family: instance.SplitKV, PadK: true}, replaced},
 		{instance.Instance{Family: instance.Backward, PadQ: true, PadK: true, PadHead: true}, replaced},
 		{instance.Instance{Family: instance.Backward, Varlen: true}, unreachable},

@@ -14,11 +14,9 @@ func (in Instance) Reachable() bool {
 		// Variable-length calls use the forward family unless their keys are paged. A cache's true lengths
 		// are on the device, and need not fill a tile.
 		return (!in.Varlen || in.Paged) && in.PadK
-	case Backward:
+	default:
 		// Only the masked instance copes with a sequence that has no queries.
 		return !in.Varlen || in.Mask
-	default:
-		return true
 	}
 }
 
@@ -28,7 +26,7 @@ func (in Instance) hasFeature() bool {
 
 // splitsByHeadSize says whether the instances that pad the head size have a batch of their own.
 func (in Instance) splitsByHeadSize() bool {
-	return in.Family != Forward && in.Family != AppendKV && !in.hasFeature()
+	return in.Family == Backward && !in.hasFeature()
 }
 
 // isGeneral says whether the instance serves every mask, length and head size of its tile.
@@ -38,10 +36,10 @@ func (in Instance) isGeneral() bool {
 
 // Compiled says whether a reachable instance is built. If not, a more general one serves its calls.
 func (in Instance) Compiled() bool {
-	if in.hasFeature() || in.PadHead && in.splitsByHeadSize() {
+	if in.hasFeature() || in.PadHead && in.Family != Forward {
 		return in.isGeneral()
 	}
-	if in.Family == Forward && in.HeadDim == 256 {
+	if in.Family != Backward && in.HeadDim == 256 {
 		return in.PadHead // With wide_padding.patch its loop is about as short as its siblings'.
 	}
 	return in.PadQ || in.Family != SplitKV // Padding the queries adds nothing to its loop.
@@ -81,6 +79,11 @@ func (in Instance) WithScoreMod() (Instance, bool) {
 // size. These few use nearly every template that their siblings do.
 func (in Instance) Seeds() bool {
 	return in.isGeneral() && !in.Varlen && !in.Paged
+}
+
+// Gathers says whether the instance is built to look up the page of each key, so that it serves any page size.
+func (in Instance) Gathers() bool {
+	return in.Paged && in.isGeneral()
 }
 
 // Launcher returns the symbol of the function that launches the instance.

@@ -31,13 +31,12 @@ func (l Library) Undeclared(in instance.Instance) bool {
 	if in.Varlen && !slices.Contains(l.Features, "varlen") {
 		return true
 	}
-	return (in.Family == instance.Forward || in.Family == instance.AppendKV) && !in.PadHead && !slices.Contains(l.HeadDims, strconv.Itoa(in.HeadDim))
+	return in.Family != instance.Backward && !in.PadHead && !slices.Contains(l.HeadDims, strconv.Itoa(in.HeadDim))
 }
 
 var enumerators = map[string]string{
 	string(instance.Forward):  "Family::kForward",
 	string(instance.SplitKV):  "Family::kSplitKv",
-	string(instance.AppendKV): "Family::kAppendKv",
 	string(instance.Backward): "Family::kBackward",
 
 	"cdna": "Gpus::kCdna",
@@ -45,10 +44,6 @@ var enumerators = map[string]string{
 
 	"fp16": "DType::kFp16",
 	"bf16": "DType::kBf16",
-
-	"":      "Rotary::kNone",
-	"inter": "Rotary::kInterleaved",
-	"half":  "Rotary::kHalfRotated",
 }
 
 //go:embed table.cc.tmpl

@@ -26,7 +26,7 @@ func Differences(m *manifestpb.Manifest, request Request) []string {
 		lacking("archs", has.GetArchs(), wants.GetArchs()),
 		lacking("dtypes", has.GetDtypes(), wants.GetDtypes()),
 		lacking("head_dims", has.GetHeadDims(), wants.GetHeadDims()),
-		lacking("features", has.GetFeatures(), wants.GetFeatures()),
+		lacking("features", has.GetFeatures(), notImplied(has.GetFeatures(), wants.GetFeatures())),
 		pinDifferences(m, request.ComposableKernel),
 	)
 	// An older library serves a newer header: its structs have only grown, and it has every function.
@@ -38,6 +38,14 @@ func Differences(m *manifestpb.Manifest, request Request) []string {
 			"raise that if no older ROCm must load the result", m.GetMinRuntime(), request.MinRuntime))
 	}
 	return differences
+}
+
+// notImplied leaves out a wanted feature such as "dropout@64" if the package has it for every head size.
+func notImplied(has, wants []string) []string {
+	return slices.DeleteFunc(slices.Clone(wants), func(feature string) bool {
+		name, _, _ := strings.Cut(feature, "@")
+		return slices.Contains(has, name)
+	})
 }
 
 func lacking[T comparable](attribute string, has, wants []T) []string {

@@ -22,7 +22,7 @@ const (
 	// FormatVersion is the format that this package writes, and the newest that it reads.
 	FormatVersion = 1
 	// ABIVersion is that of this checkout's rocm_flash_attention.h.
-	ABIVersion = 2
+	ABIVersion = 3
 	// oldestABIVersion is that of the first release.
 	oldestABIVersion = 2
 	// Path is where a package keeps its manifest.

@@ -70,6 +70,7 @@ func TestTheABIVersionFollowsTheHeader(t *testing.T) {
 	require.Equal(t, map[int]string{
 		1: "ef5435a396f1b7d637954b395de664c71eed09ebf0338f7e7a2c9b13f821c28b",
 		2: "263a35bbec4953bbcae74e06c3a3ecc8f43717fee6c864b6b5315d84ca94729c",
+		3: "4fa956cb3bd8645d8fb42c74925d5d5bf782d899536ec4add6ebb05eba3b6b7a",
 	}[ABIVersion], fmt.Sprintf("%x", sha256.Sum256(declarations)),
 		"the header's declarations have changed: raise ABIVersion, and add the new hash here")
 }

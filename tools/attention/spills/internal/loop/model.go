@@ -34,6 +34,8 @@ func modelled(in disassembly.Instruction) string {
 		return asGlobal(in) + "\n"
 	case in.Is("v_mad_u64_u32", "v_mad_i64_i32"): // It can stall on these, which have two results.
 		return fmt.Sprintf("v_lshlrev_b64 %s, %s, %s\n", in.Words[0], in.Words[2], in.Words[0])
+	case in.Is("v_add_co_u32", "v_addc_co_u32"): // Likewise.
+		return fmt.Sprintf("v_add_u32 %s, %s, %s\n", in.Words[0], in.Words[2], in.Words[3])
 	}
 	return in.Text + "\n"
 }
