@@ -1,11 +1,13 @@
-"""Reports this wheel's build and the GPU, and tests a kernel against PyTorch's attention."""
+"""Reports this wheel's build and the GPU, checks every kind of kernel, and times some."""
 
 from __future__ import annotations
 
 import argparse
+import importlib.util
+import platform
 import sys
 
-from flash_attn_rocm import _build, _library, _runtime
+from flash_attn_rocm import _build, _library, _models, _runtime
 
 
 def _show(title: str, value: object) -> None:
@@ -25,12 +27,27 @@ def _report_build() -> None:
     _show("kernels", _library.load().rfa_instance_count())
 
 
+def _report_model(model: str, trains: bool) -> None:
+    held, needs = _build.kernels(), _models.read(model, trains)
+    for part, need in needs.items():
+        _show("served" if held.serves(need) else "NOT SERVED", f"{part}: {need}")
+    if "score_mod" in _build.description():
+        raise RuntimeError("this wheel modifies every score, so it serves no model as it is")
+    if not all(map(held.serves, needs.values())):
+        wanted = held.including(*needs.values())
+        fix = f"add {wanted.additions_to(held)} in its flash_attention_library"
+        raise RuntimeError(f"this wheel lacks kernels for {model}: {_build.advice(wanted, fix)}")
+
+
 def _report_and_test_gpu() -> None:
     # Imported late, so that the build is reported even if PyTorch does not load.
+    if importlib.util.find_spec("torch") is None:
+        raise RuntimeError("PyTorch is not installed: install a ROCm build of it, 2.4 or later")
     import torch
 
-    from flash_attn_rocm import _device, _self_test
+    from flash_attn_rocm import _device, _self_test, _timing
 
+    _show("Python", f"{platform.python_version()} on {platform.platform()}")
     _show("PyTorch", f"{torch.__version__}, HIP {torch.version.hip or 'none'}")
     device = _device.current()
     if device is None and torch.version.hip is None:
@@ -45,16 +62,35 @@ def _report_and_test_gpu() -> None:
     if "score_mod" in _build.description():
         _show("self-test", "none for a score_mod: flash_attention_test checks it")
         return
-    for result in _self_test.run(device):
+    failures = 0
+    for passed, result in _self_test.run(device):
         _show("self-test", result)
+        failures += not passed
+    if failures:
+        raise RuntimeError(f"{failures} of the checks above: please send us this report")
+    for result in _timing.run(device):
+        _show("timing", result)
+    _show("result", "all checks passed: please send us this report")
 
 
 def main() -> int:
-    argparse.ArgumentParser(prog="python -m flash_attn_rocm", description=__doc__).parse_args()
+    parser = argparse.ArgumentParser(prog="python -m flash_attn_rocm", description=__doc__)
+    parser.add_argument(
+        "--model",
+        metavar="NAME_OR_FOLDER",
+        help="only say whether the wheel serves this model; needs no GPU and loads no weights",
+    )
+    parser.add_argument("--train", action="store_true", help="with --model, whether it trains it")
+    arguments = parser.parse_args()
+    if arguments.train and arguments.model is None:
+        parser.error("--train needs --model")
     try:
         _report_build()
-        _report_and_test_gpu()
-    except (ImportError, OSError, RuntimeError) as error:
+        if arguments.model is None:
+            _report_and_test_gpu()
+        else:
+            _report_model(arguments.model, arguments.train)
+    except (ImportError, OSError, RuntimeError, _models.ModelError) as error:
         _show("FAILED", error)
         return 1
     return 0

@@ -75,6 +75,7 @@ class ForwardArgs(Structure):
         *_ATTENTION,
         *_fields(Tensor, "dropout_bytes seqused_k block_table"),
         *_SCORE_PARAMS,
+        ("sinks", Tensor),
     )
 
 
@@ -84,6 +85,7 @@ class BackwardArgs(Structure):
         *_fields(Tensor, "dout dq dk dv softmax_d"),
         *_fields(c_int32, "deterministic reserved"),
         *_SCORE_PARAMS,
+        *_fields(Tensor, "sinks dsinks"),
     )
 
 
@@ -95,6 +97,7 @@ class KvcacheArgs(Structure):
         *_fields(Tensor, "cache_seqlens cache_batch_idx block_table"),
         *_fields(Tensor, "k_new v_new rotary_cos rotary_sin"),
         *_fields(c_int32, "rotary_interleaved num_splits"),
+        *_fields(Tensor, "sinks cache_leftpad"),
     )
 
 

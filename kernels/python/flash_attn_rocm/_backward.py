@@ -36,6 +36,8 @@ def bwd(
     /,
     *,
     params: _options.Params | None = None,
+    sinks: Tensor | None = None,
+    dsinks: Tensor | None = None,
 ) -> list[Tensor]:
     """Returns dq, dk, dv and softmax_d."""
     _, seqlen_q, _, _ = _options.shape_of("q", q, 4)
@@ -56,6 +58,8 @@ def bwd(
         dout=dout,
         alibi_slopes=alibi_slopes,
         rng_state=_options.set_dropout(args.dropout, p_dropout, q, gen, rng_state),
+        sinks=sinks,
+        dsinks=dsinks,
         **results,
     )
     return _padded(results, -seqlen_q % _BLOCK)
@@ -89,6 +93,8 @@ def varlen_bwd(
     /,
     *,
     params: _options.Params | None = None,
+    sinks: Tensor | None = None,
+    dsinks: Tensor | None = None,
 ) -> list[Tensor]:
     """As bwd, for sequences that are packed end to end."""
     args = _abi.BackwardArgs(deterministic=bool(deterministic))
@@ -114,6 +120,8 @@ def varlen_bwd(
         cu_seqlens_k=cu_seqlens_k,
         alibi_slopes=alibi_slopes,
         rng_state=_options.set_dropout(args.dropout, p_dropout, q, gen, rng_state),
+        sinks=sinks,
+        dsinks=dsinks,
         **results,
     )
     return _padded(results, _BLOCK * (cu_seqlens_q.numel() - 1))

@@ -11,6 +11,10 @@ import torch
 
 from flash_attn_rocm import _abi, _device, _library
 
+# The wheel does not require PyTorch, so pip has not checked this.
+if torch.__version__ < "2.4.0a0":
+    raise ImportError(f"flash_attn needs PyTorch 2.4 or later, and this is {torch.__version__}")
+
 _LOG = os.environ.get("FLASH_ATTN_ROCM_LOG", "") not in ("", "0")
 
 _DTYPES = {
@@ -80,7 +84,7 @@ class Function:
             if dtype is None:
                 raise RuntimeError(
                     f"{name} is of {tensor.dtype}, which no kernel takes: use fp16 or bf16 for "
-                    "q, k and v, fp32 for ALiBi slopes, and int32 for lengths and indices"
+                    "q, k and v, fp32 for slopes and sinks, and int32 for lengths and indices"
                 )
             if rank > 4:
                 raise RuntimeError(f"{name} has {rank} dimensions, but no argument has over 4")

@@ -25,6 +25,10 @@ def stream(device: torch.device) -> int:
     return int(torch._C._cuda_getCurrentRawStream(device.index))
 
 
+def synchronize(device: torch.device) -> None:
+    torch.cuda.synchronize(device)
+
+
 def current() -> torch.device | None:
     """Returns PyTorch's current GPU, if it sees one."""
     if not torch.cuda.is_available():

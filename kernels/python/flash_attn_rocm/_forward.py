@@ -27,12 +27,13 @@ def fwd(
     /,
     *,
     params: _options.Params | None = None,
+    sinks: Tensor | None = None,
 ) -> list[Tensor]:
     """Returns out, the log-sum-exp, dropout's random bytes, and dropout's seed and offset."""
     batch, seqlen_q, heads, _ = _options.shape_of("q", q, 4)
     _, seqlen_k, _, _ = _options.shape_of("k", k, 4)
     if out is None:
-        out = torch.empty_like(q)
+        out = _options.new_output(q, v)
     lse = q.new_empty((batch, heads, seqlen_q), dtype=torch.float32)
     args = _abi.ForwardArgs()
     _options.set_score_params(args, params)
@@ -54,6 +55,7 @@ def fwd(
         alibi_slopes=alibi_slopes,
         rng_state=rng_state,
         dropout_bytes=random_bytes,
+        sinks=sinks,
     )
     return _results(out, lse, random_bytes, rng_state)
 
@@ -83,9 +85,11 @@ def varlen_fwd(
     /,
     *,
     params: _options.Params | None = None,
+    sinks: Tensor | None = None,
 ) -> list[Tensor]:
     """As fwd, for sequences that are packed end to end."""
-    _options.refuse_leftpad("leftpad_k", leftpad_k)
+    if leftpad_k is not None:
+        raise RuntimeError("leftpad_k is not supported on ROCm: use cu_seqlens_k and seqused_k")
     total_q, heads, _ = _options.shape_of("q", q, 3)
     args = _abi.ForwardArgs()
     _options.set_score_params(args, params)
@@ -94,7 +98,7 @@ def varlen_fwd(
         args.scores, softmax_scale, is_causal, window_size_left, window_size_right, softcap
     )
     if out is None:
-        out = torch.empty_like(q)
+        out = _options.new_output(q, v)
     lse = q.new_empty((heads, total_q), dtype=torch.float32)
     if zero_tensors:
         out.zero_()
@@ -118,6 +122,7 @@ def varlen_fwd(
         alibi_slopes=alibi_slopes,
         rng_state=rng_state,
         dropout_bytes=random_bytes,
+        sinks=sinks,
     )
     return _results(out, lse, random_bytes, rng_state)
 

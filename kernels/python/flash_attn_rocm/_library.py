@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import ctypes
+import dataclasses
 import functools
 import re
 
 from flash_attn_rocm import _abi, _build, _runtime
-
-_READY_MADE_ARCHS = ("gfx908", "gfx90a", "gfx942", "gfx950", "gfx1100", "gfx1151", "gfx1201")
-_WHEEL = "@rules_rocm//kernels:wheel_"
+from flash_attn_rocm._kernel_set import Need
 
 
 @functools.cache
@@ -53,11 +52,11 @@ def error(status: int) -> RuntimeError:
 
 
 def _missing_kernel(message: str) -> str:
-    build = _build.description()
-    full = [f"{_WHEEL}{arch}_full" for arch in build["archs"] if arch in _READY_MADE_ARCHS]
-    message = message.replace("this library", "this flash_attn wheel", 1)
-    message += f" ({build['label']})"
-    return f"{message}, or install {' or '.join(full)}" if full else message
+    parts = re.fullmatch(r"this library (.* \((\w+), head size (\d+)\)): (.*)", message)
+    assert parts, message
+    lack, dtype, head_dim, fix = parts.groups()
+    need = Need(int(head_dim), frozenset(re.findall(r'"(\w+)" to features', fix)), (dtype,))
+    return f"this flash_attn wheel {lack}: {_build.advice(_build.kernels().including(need), fix)}"
 
 
 def _wrong_gpu(message: str) -> str:
@@ -65,6 +64,7 @@ def _wrong_gpu(message: str) -> str:
     if not parts:
         return message
     found, arch, built_for, fix = parts.groups()
-    if arch in _READY_MADE_ARCHS:
-        fix = f"install {_WHEEL}{arch}"
+    if fix.startswith("add "):
+        held = _build.kernels()
+        fix = _build.advice(dataclasses.replace(held, archs=(*held.archs, arch)), fix)
     return f"this flash_attn wheel was built for {built_for}, but {found}: {fix}"

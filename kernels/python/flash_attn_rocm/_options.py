@@ -76,8 +76,24 @@ def set_dropout(
     return q.new_empty(2, dtype=torch.int64).random_(generator=generator)
 
 
-def refuse_leftpad(name: str, leftpad: torch.Tensor | None) -> None:
-    if leftpad is not None:
+def new_output(q: torch.Tensor, v: torch.Tensor) -> torch.Tensor:
+    if v.shape[-1:] == q.shape[-1:]:
+        return torch.empty_like(q)
+    return q.new_empty(q.shape[:-1] + v.shape[-1:])
+
+
+def padded(tensor: torch.Tensor) -> torch.Tensor:
+    """Pads the head size with zeros, to the multiple of 8 that the C ABI needs."""
+    missing = -tensor.shape[-1] % 8
+    if missing or tensor.stride(-1) != 1:
+        return torch.nn.functional.pad(tensor, (0, missing)).contiguous()
+    return tensor
+
+
+def require_keys_like_queries(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> None:
+    """Checks what padding would hide from the C ABI."""
+    if not q.shape[-1] == k.shape[-1] >= v.shape[-1]:
         raise RuntimeError(
-            f"{name} is not supported on ROCm: start each sequence's keys at its first row"
+            f"q, k and v have head sizes {q.shape[-1]}, {k.shape[-1]} and {v.shape[-1]}, "
+            "but k's must equal q's, and v's must be no larger"
         )

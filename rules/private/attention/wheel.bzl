@@ -1,7 +1,7 @@
 """flash_attention_wheel."""
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
-load("@flash_attention_pin//:pin.bzl", "CK_PATCHES", "CK_SHA256", "CK_VERSION", "PROJECT", "SHA256", "VERSION")
+load("@flash_attention_pin//:pin.bzl", "CK_PATCHES", "CK_SHA256", "CK_VERSION", "PATCHES", "PROJECT", "SHA256", "VERSION")
 load("//rules/private/wheel:rocm_wheel.bzl", "WHEEL_ATTRS", "below_packages", "build_wheel")
 load(":keys.bzl", "FEATURES", "HEAD_DIMS", "batch_keys")
 load(":origin.bzl", "LIBRARY_ATTRS", "find_origin", "license_files")
@@ -39,22 +39,24 @@ def _flash_attention_wheel_impl(ctx):
         license_files = license_files(ctx),
         lock = origin.lock,
         oldest_runtime = origin.min_runtime,
-        requires = ["einops", "torch>=2.4"],
+        # Not torch: pip would then install its default build, which is for CUDA.
+        requires = ["einops"],
         requires_python = ">=3.9",
         sources = [
-            {"project": PROJECT, "registry": "pypi", "sha256": SHA256, "version": VERSION},
+            {"patches": PATCHES, "project": PROJECT, "registry": "pypi", "sha256": SHA256, "version": VERSION},
             {"patches": CK_PATCHES, "project": "composable_kernel", "registry": "generic", "sha256": CK_SHA256, "version": CK_VERSION},
         ],
         summary = "FlashAttention-2 on Composable Kernel, for PyTorch on ROCm",
         variant = "scoremod" if origin.score_mod else "full" if _is_full(origin.kernels) else "",
         version = VERSION,
-        version_has_digest = bool(origin.score_mod),
+        version_has_digest = ctx.attr.digest_in_version or bool(origin.score_mod),
     )
 
 flash_attention_wheel = rule(
     implementation = _flash_attention_wheel_impl,
     doc = "A folder with one `flash_attn` wheel, which holds the kernels of `library`.",
     attrs = WHEEL_ATTRS | LIBRARY_ATTRS | {
+        "digest_in_version": attr.bool(doc = "Ends the version with a digest of the files, so that pip never takes one set's wheel for another's."),
         "_min_runtime": attr.label(default = "//rocm_toolchain:min_runtime"),
         "_python": attr.label_list(default = ["//kernels/python:srcs", "@flash_attention//:python_package"]),
     },

@@ -4,12 +4,14 @@ The rule is that of the kernels' tests: measured against float32, the error is a
 eager attention in bf16.
 """
 
+import functools
 from unittest import mock
 
 import cpu_device
 import pytest
 import torch
 import transformers
+from transformers.generation.continuous_batching import initialization
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
@@ -26,10 +28,6 @@ def load(attention, dtype):
 
 @pytest.fixture(scope="module")
 def flash():
-    cpu_device.install()
-    # transformers offers flash attention only where it sees a GPU, and remembers the answer.
-    with mock.patch("torch.cuda.is_available", return_value=True):
-        assert transformers.utils.is_flash_attn_2_available()
     return load("flash_attention_2", torch.bfloat16)
 
 
@@ -91,3 +89,48 @@ def test_generate(flash, eager, prompts, mode):
         logits_of(model, result.sequences[:, :-1], mask)[:, -NEW_TOKENS:] for model in eager
     ]
     assert_within_bf16_error(torch.stack(result.logits, 1), *expected)
+
+
+@pytest.fixture
+def batching_as_on_a_gpu(monkeypatch):
+    """transformers decodes through page tables only where it sees a GPU, and then pins its memory."""
+    (name,) = [
+        name for name in dir(initialization) if "block_table" in name.lower() and name.islower()
+    ]
+    sees_a_gpu = mock.patch("torch.cuda.is_available", new=lambda: True)
+    monkeypatch.setattr(initialization, name, sees_a_gpu(getattr(initialization, name)))
+
+    def unpinned(make, *shape, pin_memory=False, **options):
+        return make(*shape, **options)
+
+    for make in ("empty", "zeros"):
+        monkeypatch.setattr(torch, make, functools.partial(unpinned, getattr(torch, make)))
+
+
+def test_generate_and_generate_batch_give_eager_attentions_tokens(
+    flash, eager, batching_as_on_a_gpu
+):
+    prompts = [tokenize([prompt])["input_ids"] for prompt in PROMPTS]
+    greedy = transformers.GenerationConfig(
+        max_new_tokens=NEW_TOKENS, do_sample=False, eos_token_id=-1
+    )
+
+    def generate(model):
+        return [
+            model.generate(x, generation_config=greedy)[0, -NEW_TOKENS:].tolist() for x in prompts
+        ]
+
+    wanted = generate(eager[1])
+    assert generate(flash) == wanted
+    cpu_device.launched.clear()
+    results = flash.generate_batch(
+        [x[0].tolist() for x in prompts],
+        generation_config=greedy,
+        continuous_batching_config=transformers.ContinuousBatchingConfig(
+            num_blocks=8, max_batch_tokens=64, max_requests_per_batch=4
+        ),
+        progress_bar=False,
+    )
+    assert [result.generated_tokens for result in results.values()] == wanted
+    assert any("_pagedkv" in name for name in cpu_device.launched)
+    cpu_device.launched.clear()

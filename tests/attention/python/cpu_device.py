@@ -31,6 +31,7 @@ def install() -> None:
     # The generator needs no stand-in: the binding uses that of q's device.
     _device.select = contextlib.nullcontext
     _device.stream = lambda device: 0
+    _device.synchronize = lambda device: _runtime.loaded().hipDeviceSynchronize()
     _device.current = lambda: torch.device("cpu")
     _device.describe = lambda device: "the emulator"
 

@@ -5,6 +5,7 @@ import flash_attn
 import flash_attn_2_cuda
 import pytest
 import torch
+from flash_attn_rocm.functional import attention
 from reference import int32, randn
 
 Q = randn(1, 4, 2).detach()
@@ -32,13 +33,20 @@ def kvcache(**options):
     flash_attn.flash_attn_with_kvcache(Q, Q, Q, **options)
 
 
+WIDE = randn(1, 4, 2, head_dim=192).detach()
+
+# What each lacks, and the setting that pip must get.
 MISSING = {
-    "fp16.* to dtypes": lambda: fwd(Q.half(), Q.half()),
-    "64 to head_dims": lambda: fwd(Q[..., :64], Q[..., :64]),
-    "dropout.* to features": lambda: fwd(p_dropout=0.1),
-    "softcap.* to features": lambda: flash_attn.flash_attn_func(Q, Q, Q, softcap=30.0),
-    "alibi.* to features": lambda: kvcache(alibi_slopes=torch.ones(2)),
-    "deterministic.* to features": lambda: backward(deterministic=True),
+    "dtypes=bf16,fp16 ": lambda: fwd(Q.half(), Q.half()),
+    "head_dims=128,192": lambda: fwd(WIDE, WIDE),
+    "features=backward,dropout,kvcache,varlen ": lambda: fwd(p_dropout=0.1),
+    "features=backward,kvcache,softcap,varlen ": lambda: flash_attn.flash_attn_func(
+        Q, Q, Q, softcap=30.0
+    ),
+    "features=alibi,backward,": lambda: kvcache(alibi_slopes=torch.ones(2)),
+    "features=backward,deterministic,": lambda: backward(deterministic=True),
+    "features=backward,dropout@192,kvcache": lambda: fwd(WIDE, WIDE, p_dropout=0.1),
+    "bwd kernel.*softcap": lambda: backward(softcap=30.0),
 }
 
 INVALID = {
@@ -55,16 +63,17 @@ INVALID = {
     "cu_seqlens_q is of int64": lambda: varlen(cu=CU.long()),
     "max_seqlen_q and max_seqlen_k are 4294967300": lambda: varlen(longest=2**32 + 4),
     "leftpad_k is not supported": lambda: varlen(leftpad_k=int32(1)),
-    "cache_leftpad is not supported": lambda: kvcache(cache_leftpad=int32(1)),
+    "v has shape": lambda: flash_attn.flash_attn_func(Q, Q, WIDE),
+    "head sizes 123, 124 and 124": lambda: attention(Q[..., :123], Q[..., :124], Q[..., :124]),
     "num_splits": lambda: kvcache(num_splits=2**32 + 1),
-    "bwd kernel.*softcap.* to features": lambda: backward(softcap=30.0),
 }
 
 
 @pytest.mark.parametrize("addition", MISSING)
 def test_missing_kernel(addition):
-    with pytest.raises(RuntimeError, match=f"wheel was .* add .*{addition}.*:wheel_gfx90a_full$"):
+    with pytest.raises(RuntimeError, match=f"wheel was built without .*{addition}") as raised:
         MISSING[addition]()
+    assert "run `pip install --no-cache-dir . -C archs=gfx90a -C dtypes=" in str(raised.value)
 
 
 @pytest.mark.parametrize("message", INVALID)

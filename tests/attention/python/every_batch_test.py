@@ -20,10 +20,8 @@ SLOPES = torch.tensor([0.3, 0.05])
 
 pytestmark = [
     pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16], ids=str),
-    pytest.mark.parametrize(
-        "head_dim", [24, 32, 48, 64, 96, 128, 192, 256] if IS_FULL else [64, 128]
-    ),
-    pytest.mark.parametrize("feature", ["plain", "alibi", "softcap"] if IS_FULL else ["plain"]),
+    pytest.mark.parametrize("head_dim", [24, 32, 48, 64, 96, 128, 192, 256]),
+    pytest.mark.parametrize("feature", ["plain", "softcap"] + ["alibi"] * IS_FULL),
 ]
 
 
@@ -57,12 +55,13 @@ def test_packed_sequences_train(qkv, feature):
 
 
 def test_a_batch_trains(qkv, feature):
-    out = flash_attn.flash_attn_func(*qkv, deterministic=IS_FULL, **options(feature))
+    out = flash_attn.flash_attn_func(*qkv, deterministic=True, **options(feature))
     assert_close_with_gradients(out, attention(*qkv, feature), qkv)
 
 
-@pytest.mark.skipif(not IS_FULL, reason="only the full set has dropout")
-def test_dropout_trains(qkv, feature):
+def test_dropout_trains(qkv, feature, head_dim):
+    if not IS_FULL and (feature != "plain" or head_dim > 64):
+        pytest.skip("only the full set has this dropout")
     out, _, random_bytes = flash_attn.flash_attn_func(
         *qkv, dropout_p=DROPOUT, return_attn_probs=True, **options(feature)
     )
@@ -80,3 +79,19 @@ def test_a_cache_grows(qkv, feature):
     )
     assert_close(out, attention(new[0], k, v, feature))
     assert torch.equal(caches[0][:, :150], k) and torch.equal(caches[1][:, :150], v)
+
+
+def test_small_pages_are_gathered(qkv, feature):
+    q, k, v = (x.detach() for x in qkv)
+    pools = [x[0, :144].unflatten(0, (9, 16)).flip(0) for x in (k, v)]
+    table = torch.arange(9).flip(0).int()[None]
+    expected = attention(q, k[:, :139], v[:, :139], feature)
+    out = flash_attn.flash_attn_with_kvcache(
+        q, *pools, cache_seqlens=int32(139), block_table=table, **options(feature)
+    )
+    assert_close(out, expected)
+    bounds = int32(0, 70), int32(0, 139), 70, 139
+    out = flash_attn.flash_attn_varlen_func(
+        q[0], *pools, *bounds, block_table=table, **options(feature)
+    )
+    assert_close(out, expected[0])

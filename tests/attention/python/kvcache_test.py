@@ -103,7 +103,41 @@ def test_cache_batch_idx():
     assert_close(out, attend_to_cache(q, k[rows], v[rows], LENGTHS))
 
 
-def test_paged():
-    q, k, v, table = randn(2, 1, 2), randn(4, 128, 1), randn(4, 128, 1), int32([3, 1], [2, 0])
+@pytest.mark.parametrize("page_size", [16, 128])
+def test_paged(page_size):
+    pages = 512 // page_size
+    q, k, v = randn(2, 1, 2), randn(pages, page_size, 1), randn(pages, page_size, 1)
+    table = torch.randperm(pages).int().view(2, -1)
     out = flash_attn_with_kvcache(q, k, v, cache_seqlens=LENGTHS, block_table=table)
     assert_close(out, attend_to_cache(q, k[table].flatten(1, 2), v[table].flatten(1, 2), LENGTHS))
+
+
+def test_leftpad():
+    q, k, v = randn(2, 1, 2), randn(2, 140, 1), randn(2, 140, 1)
+    out = flash_attn_with_kvcache(q, k, v, cache_seqlens=LENGTHS, cache_leftpad=int32(9, 9))
+    assert_close(out, attend_to_cache(q, k[:, 9:], v[:, 9:], LENGTHS - 9))
+
+
+@pytest.mark.parametrize("key_dim, value_dim", [(40, 40), (96, 64), (128, 59)])
+def test_smaller_heads(key_dim, value_dim):
+    q, k, v = (randn(2, 3, 2, head_dim=size) for size in (key_dim, key_dim, value_dim))
+    caches = [randn(2, 140, 2, head_dim=size) for size in (key_dim, value_dim)]
+    expected = appended(caches[0], k), appended(caches[1], v)
+    out = flash_attn_with_kvcache(q, *caches, k, v, cache_seqlens=LENGTHS)
+    assert all(map(torch.equal, caches, expected))
+    assert_close(out, attend_to_cache(q, *expected, LENGTHS + 3))
+
+
+@pytest.mark.parametrize("backend", ["eager", "aot_eager"])
+@pytest.mark.parametrize("appends", [False, True])
+def test_compiles_as_one_graph(appends, backend):
+    q, new = randn(2, 1, 2).detach(), [randn(2, 1, 1).detach()] * 2 * appends
+    caches = [randn(2, 140, 1).detach() for _ in range(2)]
+    expected = [appended(cache, new[0]) if appends else cache.clone() for cache in caches]
+
+    def step(q, *rows):
+        return 2 * flash_attn_with_kvcache(q, *rows, cache_seqlens=LENGTHS, causal=True)
+
+    out = torch.compile(step, fullgraph=True, backend=backend)(q, *caches, *new)
+    assert all(map(torch.equal, caches, expected))
+    assert_close(out, 2 * attend_to_cache(q, *expected, LENGTHS + appends))

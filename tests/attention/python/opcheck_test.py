@@ -25,3 +25,20 @@ def test_opcheck(kind, rows, lengths):
     gradients = map(torch.zeros_like, (q, k, v))
     arguments = (dout, q, k, v, out, lse, *gradients, *lengths, *OPTIONS, rng_state)
     assert set(torch.library.opcheck(backward, arguments).values()) == {"SUCCESS"}
+
+
+def test_opcheck_of_narrower_values():
+    q, v = randn(2, 20, 2).detach(), randn(2, 20, 2, head_dim=64).detach()
+    torch.use_deterministic_algorithms(False)
+    results = torch.library.opcheck(torch.ops.flash_attn._flash_attn_forward, (q, q, v, *OPTIONS))
+    assert set(results.values()) == {"SUCCESS"}
+
+
+@pytest.mark.parametrize("name", ["read_kvcache", "extend_kvcache"])
+def test_opcheck_of_the_cache(name):
+    q, k, v = (randn(2, rows, 2).detach() for rows in (1, 20, 20))
+    new = (None, None) if name == "read_kvcache" else (q.clone(), q.clone())
+    arguments = (q, k, v, *new, int32(3, 9), *[None] * 7, 0.1, True, -1, -1, 0.0, False, 0)
+    torch.use_deterministic_algorithms(False)
+    results = torch.library.opcheck(getattr(torch.ops.flash_attn_rocm, name), arguments)
+    assert set(results.values()) == {"SUCCESS"}

@@ -87,7 +87,8 @@ capture.count_launches(hip, call)
         ),
         (
             f"{built} gfx90a, but device 1 (NAME) is a gfx942: "
-            "install @rules_rocm//kernels:wheel_gfx942"
+            "run `pip install --no-cache-dir . -C archs=gfx90a,gfx942 -C dtypes=bf16 "
+            "-C features=backward,kvcache,varlen -C head_dims=128` in a checkout of rules_rocm"
         ),
         (
             f"{built} gfx90a, but device 2 (NAME) is a gfx1036: "
@@ -127,6 +128,9 @@ def test_report_and_log():
     result = python("-c", REPORT, FLASH_ATTN_ROCM_LOG="1")
     for expected in "gfx90a", "the emulator", "passed: causal forward, bf16, head size 128":
         assert expected in result.stdout
+    checks = re.findall(r"passed: (.*?),", result.stdout)
+    assert checks == ["causal forward", "backward", "sinks", "varlen", "kvcache"]
+    assert re.search(r"timing: +forward and backward, .* ms, and PyTorch's .* ms", result.stdout)
     assert "flash_attn_rocm: fwd on cpu: fmha_fwd_d128_bf16_batch" in result.stderr
 
 
@@ -146,3 +150,16 @@ sys.exit(main())
 def test_report_without_a_rocm_pytorch():
     report = python("-m", "flash_attn_rocm", status=1).stdout
     assert "gfx90a" in report and "this PyTorch was not built for ROCm" in report
+
+
+def test_says_whether_a_model_is_served_without_importing_pytorch(tmp_path):
+    (tmp_path / "torch.py").write_text("raise SystemExit('imported')")
+    path = f"{tmp_path}:{os.environ['PYTHONPATH']}"
+    config = '{"hidden_size": 768, "num_attention_heads": 12, "attention_dropout": 0.1}'
+    (tmp_path / "config.json").write_text(config)
+    command = ("-m", "flash_attn_rocm", "--model", str(tmp_path))
+    assert re.search(
+        "served: +model: bf16 or fp16, head size 64", python(*command, PYTHONPATH=path).stdout
+    )
+    refusal = python(*command, "--train", PYTHONPATH=path, status=1).stdout
+    assert "NOT SERVED" in refusal and "-C features=backward,dropout,kvcache,varlen " in refusal
