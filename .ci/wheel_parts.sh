@@ -4,19 +4,25 @@
 export PIP_ROOT_USER_ACTION=ignore HF_HUB_DISABLE_PROGRESS_BARS=1
 
 # in_fresh_environment PINS COMMAND...
-# Installs a Python and PyTorch of third_party/pytorch, then //kernels:wheel_gfx90a, and runs the
-# command with $python, $wheel, $bin and a temporary $folder set.
+# Installs a Python and PyTorch of third_party/pytorch, and runs the command with $python, $bin and a
+# temporary $folder set.
 in_fresh_environment() {
-  local bin folder python wheel status=0
-  build //kernels:wheel_gfx90a //tools/emulator || return
+  local bin folder python status=0
+  build //tools/emulator || return
   bin=$(tools/bazel info bazel-bin)
-  wheel=$(find -L "$bin/kernels/wheel_gfx90a" -name '*.whl')
   folder=$(mktemp -d)
   python=$folder/env/bin/python
-  third_party/pytorch/install.sh "$PWD/third_party/pytorch/$1.tsv" "$folder/env" &&
-    "$python" -m pip install --quiet --no-index "$wheel" && "${@:2}" || status=$?
+  third_party/pytorch/install.sh "$PWD/third_party/pytorch/$1.tsv" "$folder/env" && "${@:2}" || status=$?
   rm -rf "$folder"
   return "$status"
+}
+
+# with_default_wheel COMMAND...: installs it, and runs the command with $wheel set.
+with_default_wheel() {
+  local wheel
+  build //kernels:wheel_gfx90a || return
+  wheel=$(find -L "$bin/kernels/wheel_gfx90a" -name '*.whl')
+  "$python" -m pip install --quiet --no-index "$wheel" && "$@"
 }
 
 python_on_emulator() {
@@ -29,9 +35,8 @@ follows_the_tutorial() {
   printf '#!/usr/bin/env bash\nexec %q %q -B tests/attention/python/run_with_cpu_tensors.py "$@"\n' \
     "$bin/tools/emulator/emulator" "$python" >"$folder/bin/python"
   chmod +x "$folder/bin/python"
-  # The page installs the wheel itself.
-  "$python" -m pip uninstall --quiet --yes flash_attn && build //tools/dev/tutorial &&
-    PATH=$folder/bin:${python%/*}:$PATH "$bin/tools/dev/tutorial/tutorial_/tutorial" \
+  build //tools/dev/tutorial &&
+    GPU_ARCHS=gfx90a PATH=$folder/bin:${python%/*}:$PATH "$bin/tools/dev/tutorial/tutorial_/tutorial" \
       docs/tutorials/pytorch.md tests/examples/pytorch
 }
 
@@ -42,17 +47,37 @@ packaging_tools_accept_it() {
     "$python" -m auditwheel show "$wheel" | tr -s ' \n' ' ' | grep -F "platform tag: \"${tag%.whl}\""
 }
 
-model_agrees_with_eager_attention() {
+# passes_model_tests FILE...
+passes_model_tests() {
   "$python" -m pip install --quiet --requirement tests/attention/model/requirements.txt &&
-    python_on_emulator -m pytest -q -s -p no:cacheprovider tests/attention/model
+    python_on_emulator -m pytest -q -s -p no:cacheprovider "${@/#/tests/attention/model/}"
+}
+
+# The new virtual environment sees the pinned PyTorch, and pip clones the checkout's last commit.
+one_command_serves_a_real_model() {
+  "$python" -m venv --system-site-packages "$folder/venv" || return
+  local python=$folder/venv/bin/python repository=$PWD
+  (cd "$folder" && GPU_ARCHS=gfx90a "$python" -m pip install "git+file://$repository" \
+    -C model=HuggingFaceTB/SmolLM2-135M-Instruct) && passes_model_tests model_test.py
+}
+
+installs_from_a_release() {
+  tools/bazel run --noshow_progress //tools/release -- -gpus gfx90a "$folder/release" &&
+    RELEASE=$folder/release "$python" -B -m pytest -q -p no:cacheprovider tests/attention/install/release_test.py
 }
 
 part_install() {
   check "the tutorial, oldest PyTorch" in_fresh_environment old follows_the_tutorial
   check "the tutorial, newest PyTorch" in_fresh_environment new follows_the_tutorial
-  check "auditwheel and twine" in_fresh_environment new packaging_tools_accept_it
+  check "auditwheel and twine" in_fresh_environment new with_default_wheel packaging_tools_accept_it
+}
+
+part_pip() {
+  check "one command for a real model" in_fresh_environment new one_command_serves_a_real_model
+  check "a release on loopback" in_fresh_environment new installs_from_a_release
 }
 
 part_model() {
-  check "a real model" in_fresh_environment new model_agrees_with_eager_attention
+  check "families and configurations" in_fresh_environment new with_default_wheel \
+    passes_model_tests families_test.py configs_test.py
 }

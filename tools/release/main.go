@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/rules-rocm/rules_rocm/tools/internal/bazel/runfiles"
 )
@@ -15,6 +16,10 @@ import (
 func main() {
 	var o options
 	o.entry.addFlags(flag.CommandLine)
+	flag.Func("gpus", "also build the wheels and kernel packages of these `GPUS`, with commas, and an index for pip", func(list string) error {
+		o.gpus = append(o.gpus, strings.Split(list, ",")...)
+		return nil
+	})
 	flag.Parse()
 	if err := run(o, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "release:", err)
@@ -25,7 +30,7 @@ func main() {
 func run(o options, args []string) error {
 	o.checkout = os.Getenv("BUILD_WORKSPACE_DIRECTORY")
 	if len(args) != 1 || o.checkout == "" {
-		return errors.New("usage: tools/bazel run //tools/release -- [-base-url URL] [-maintainer FIELDS]... NEW_FOLDER")
+		return errors.New("usage: tools/bazel run //tools/release -- [-base-url URL] [-gpus GPUS] [-maintainer FIELDS]... NEW_FOLDER")
 	}
 	if o.folder = filepath.Clean(args[0]); !filepath.IsAbs(o.folder) {
 		o.folder = filepath.Join(os.Getenv("BUILD_WORKING_DIRECTORY"), o.folder)

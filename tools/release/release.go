@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +17,7 @@ type options struct {
 	checkout, folder string
 	entry            entryOptions
 	programs         string // A folder of the built programs.
+	gpus             []string
 }
 
 func release(o options) error {
@@ -32,6 +34,13 @@ func release(o options) error {
 	files, err := releaseFiles(o)
 	if err != nil {
 		return err
+	}
+	if len(o.gpus) > 0 {
+		kernels, err := kernelFiles(o.gpus, bazelBuilder(o.checkout))
+		if err != nil {
+			return err
+		}
+		maps.Copy(files, kernels)
 	}
 	return writeWhole(o.folder, files)
 }

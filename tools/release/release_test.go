@@ -24,7 +24,7 @@ func TestAReleaseIsOfACommitAndAlwaysTheSame(t *testing.T) {
 	}
 	var sources []string
 	for _, folder := range []string{out + "/a", out + "/b"} {
-		require.NoError(t, release(options{checkout, folder, entryOptions{baseURL: "file:///releases/"}, programs}))
+		require.NoError(t, release(options{checkout, folder, entryOptions{baseURL: "file:///releases/"}, programs, nil}))
 		require.FileExists(t, folder+"/rules_rocm-1.2.tar.gz")
 		source, err := os.ReadFile(folder + "/modules/rules_rocm/1.2/source.json")
 		require.NoError(t, err)
@@ -43,13 +43,13 @@ func TestAReleaseIsOfACommitAndAlwaysTheSame(t *testing.T) {
 	}
 	assert.Contains(t, sources[0], `"url": "file:///releases/rules_rocm-1.2.tar.gz"`)
 
-	require.NoError(t, release(options{checkout, out + "/private", entryOptions{baseURL: "https://me:pw@example.com/"}, programs}))
+	require.NoError(t, release(options{checkout, out + "/private", entryOptions{baseURL: "https://me:pw@example.com/"}, programs, nil}))
 	source, err := os.ReadFile(out + "/private/modules/rules_rocm/1.2/source.json")
 	require.NoError(t, err)
 	assert.Contains(t, string(source), `"url": "https://example.com/rules_rocm-1.2.tar.gz"`)
 
-	assert.ErrorContains(t, release(options{checkout, out + "/a", entryOptions{}, programs}), "name a new folder")
+	assert.ErrorContains(t, release(options{checkout, out + "/a", entryOptions{}, programs, nil}), "name a new folder")
 	require.NoError(t, os.WriteFile(module, nil, 0o644))
-	assert.ErrorContains(t, release(options{checkout, out + "/c", entryOptions{}, programs}), "commit them")
+	assert.ErrorContains(t, release(options{checkout, out + "/c", entryOptions{}, programs, nil}), "commit them")
 	assert.NoDirExists(t, out+"/c")
 }

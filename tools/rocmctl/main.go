@@ -36,7 +36,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		newAuditCommand(), newBumpCommand(), newCompdbCommand(), newDoctorCommand(), newEmulateCommand(), newEnvCommand(),
-		newExecCommand(), newInitCommand(), newInspectCommand(), newLockCommand(), newMatrixCommand(), newReproCommand(), newVendorCommand(),
+		newExecCommand(), newInitCommand(), newInspectCommand(), newLockCommand(), newMatrixCommand(), newReproCommand(), newVendorCommand(), newWheelCommand(),
 	)
 	return root
 }
