@@ -129,7 +129,7 @@ def test_time_left_ignores_batches_from_the_cache(capsys):
         for done, has_begun in (0, False), (0, True), (10, True), (12, True):
             shown.update(done, has_begun)
     assert capsys.readouterr().err.splitlines() == [
-        "flash-attn: 1 min gone; fetching the compiler and the sources",
+        "flash-attn: 1 min gone; setting up the compiler and the sources",
         "flash-attn: 3 min gone; 12 of 20 batches of kernels done, about 8 min left",
     ]
 

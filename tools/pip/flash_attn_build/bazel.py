@@ -60,7 +60,7 @@ def _run(folder: Path, arguments: list[str], prefix: Path | None, tick: Callable
     try:
         while bazel.poll() is None:
             tick()
-            time.sleep(0.5)
+            time.sleep(1)
     finally:
         bazel.send_signal(signal.SIGINT)
         bazel.wait()

@@ -48,7 +48,7 @@ class Progress:
 
     def _state(self) -> str:
         if self._compiling_since is None:
-            return "fetching the compiler and the sources"
+            return "setting up the compiler and the sources"
         left = self._batches - self._done
         if left == 0:
             return "linking and checking"
