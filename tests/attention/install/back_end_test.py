@@ -124,13 +124,14 @@ def test_jobs_fit_the_memory_and_the_container(write, monkeypatch):
 
 
 def test_time_left_ignores_batches_from_the_cache(capsys):
-    with mock.patch("time.monotonic", side_effect=[0, 30, 40, 45, 160]):
-        shown = progress.Progress(batches=20)
+    with mock.patch("time.monotonic", side_effect=[0, 30, 60, 65, 180]):
+        shown = progress.Progress(batches=20, jobs=4)
         for done, has_begun in (0, False), (0, True), (10, True), (12, True):
             shown.update(done, has_begun)
     assert capsys.readouterr().err.splitlines() == [
-        "flash-attn: 1 min gone; setting up the compiler and the sources",
-        "flash-attn: 3 min gone; 12 of 20 batches of kernels done, about 8 min left",
+        "flash-attn: [0:30] setting up the compiler and the sources",
+        "flash-attn: [1:00] 0 of 20 batches of kernels done, about 5 min left",
+        "flash-attn: [3:00] 12 of 20 batches of kernels done, about 8 min left",
     ]
 
 

@@ -78,9 +78,9 @@ def _run(folder: Path, arguments: list[str], prefix: Path | None, tick: Callable
         )
 
 
-def _watch(outputs: Path, kernels: KernelSet) -> Callable[[], None]:
+def _watch(outputs: Path, kernels: KernelSet, jobs: int) -> Callable[[], None]:
     keys = KEYS["batch_keys"](kernels.dtypes, kernels.head_dims, kernels.features)
-    progress = Progress(len(keys) * len(kernels.archs))
+    progress = Progress(len(keys) * len(kernels.archs), jobs)
 
     def tick() -> None:
         compiled = "*/bin/kernels/private/*batches/gfx*/*."
@@ -117,7 +117,7 @@ def build(kernels: KernelSet, destination: Path) -> str:
         ]
         # What is there is then from this build alone, and shows its progress.
         _remove(outputs)
-        _run(folder, arguments, prefix, _watch(outputs, kernels))
+        _run(folder, arguments, prefix, _watch(outputs, kernels, jobs))
         (wheel,) = outputs.glob(f"*/bin/{_PACKAGE}/wheel/*.whl")
         shutil.copyfile(wheel, destination / wheel.name)
         _remove(outputs)

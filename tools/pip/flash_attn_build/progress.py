@@ -10,6 +10,8 @@ import time
 _SECONDS_BETWEEN_LINES = 30
 # A batch from the cache takes far less than this, and a compile longer.
 _SHORTEST_COMPILE = 10
+# With its share of the precompiled headers. It serves until this machine has compiled one.
+_USUAL_COMPILE = 60
 
 
 def say(text: str) -> None:
@@ -25,12 +27,12 @@ def say(text: str) -> None:
 class Progress:
     """Estimates the time left from the batches that this run has compiled."""
 
-    def __init__(self, batches: int) -> None:
+    def __init__(self, batches: int, jobs: int) -> None:
         self._batches = batches
         self._began = self._spoke = time.monotonic()
         self._compiling_since: float | None = None
         self._cached = self._done = 0
-        self._seconds_each = 0.0
+        self._seconds_each = _USUAL_COMPILE / min(jobs, batches)
 
     def update(self, done: int, has_begun: bool) -> None:
         now = time.monotonic()
@@ -44,7 +46,8 @@ class Progress:
         self._done = done
         if now - self._spoke >= _SECONDS_BETWEEN_LINES:
             self._spoke = now
-            say(f"{_minutes(now - self._began)} gone; {self._state()}")
+            minutes, seconds = divmod(int(now - self._began), 60)
+            say(f"[{minutes}:{seconds:02}] {self._state()}")
 
     def _state(self) -> str:
         if self._compiling_since is None:
@@ -52,10 +55,5 @@ class Progress:
         left = self._batches - self._done
         if left == 0:
             return "linking and checking"
-        count = f"{self._done} of {self._batches} batches of kernels done"
-        estimate = f", about {_minutes(left * self._seconds_each)} left"
-        return count + (estimate if self._seconds_each else "")
-
-
-def _minutes(seconds: float) -> str:
-    return f"{math.ceil(seconds / 60)} min"
+        minutes = math.ceil(left * self._seconds_each / 60)
+        return f"{self._done} of {self._batches} batches of kernels done, about {minutes} min left"
