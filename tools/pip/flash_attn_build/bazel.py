@@ -113,6 +113,8 @@ def build(kernels: KernelSet, destination: Path) -> str:
             # Memory is in the count of jobs already. Those beyond it only look in the cache.
             f"--local_resources=memory={4096 * jobs}",
             f"--jobs={jobs + 32}",
+            # Bazel would leave these in the cache, where the count of progress does not see them.
+            r"--remote_download_regex=.*\.hsaco",
             "--experimental_convenience_symlinks=ignore",
         ]
         # What is there is then from this build alone, and shows its progress.
