@@ -82,7 +82,7 @@ func assertEveryTensorIsChecked[Args any](t *testing.T, call func(*hip.Stream, A
 }
 
 func TestEveryTensorIsChecked(t *testing.T) {
-	assertEveryTensorIsChecked(t, flashattn.Forward, 12)
-	assertEveryTensorIsChecked(t, flashattn.Backward, 14)
-	assertEveryTensorIsChecked(t, flashattn.KVCache, 13)
+	assertEveryTensorIsChecked(t, flashattn.Forward, 13)
+	assertEveryTensorIsChecked(t, flashattn.Backward, 16)
+	assertEveryTensorIsChecked(t, flashattn.KVCache, 15)
 }

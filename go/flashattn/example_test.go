@@ -100,7 +100,7 @@ func ExampleKVCache() {
 // A plan needs no memory. It tells whether the linked library, here one for head size 128, can
 // serve a model.
 func ExamplePlanForward() {
-	x := flashattn.Tensor{DType: flashattn.BF16, Shape: []int{1, 1024, 8, 64}}
+	x := flashattn.Tensor{DType: flashattn.BF16, Shape: []int{1, 1024, 8, 256}}
 	_, err := flashattn.PlanForward(device, flashattn.ForwardArgs{Q: x, K: x, V: x, Out: x})
 	fmt.Println(errors.Is(err, flashattn.ErrMissingInstance))
 	// Output: true

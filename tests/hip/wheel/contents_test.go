@@ -51,7 +51,7 @@ func TestTheAttentionWheel(t *testing.T) {
 		{"flash_attn_2_cuda.py", "varlen_fwd"},
 		{"flash_attn_rocm/libflash_attn_rocm.so", "rfa_"},
 		{"flash_attn_rocm/build.json", `"label": "//kernels:fa2_test_gfx90a"`},
-		{"*/METADATA", "Requires-Dist: torch>=2.4\n"},
+		{"*/METADATA", "Requires-Dist: einops\n"},
 		{"*/licenses/composable_kernel/LICENSE", "Advanced Micro Devices"},
 		{"*/licenses/flash-attention/LICENSE", "BSD 3-Clause"},
 		{"*/sboms/pins.cdx.json", "pkg:pypi/flash-attn@"},
