@@ -94,9 +94,7 @@ def test_generate(flash, eager, prompts, mode):
 @pytest.fixture
 def batching_as_on_a_gpu(monkeypatch):
     """transformers decodes through page tables only where it sees a GPU, and then pins its memory."""
-    (name,) = [
-        name for name in dir(initialization) if "block_table" in name.lower() and name.islower()
-    ]
+    name = "ensure_decode_fast_path_is_available"
     sees_a_gpu = mock.patch("torch.cuda.is_available", new=lambda: True)
     monkeypatch.setattr(initialization, name, sees_a_gpu(getattr(initialization, name)))
 
