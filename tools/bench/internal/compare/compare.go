@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/rules-rocm/rules_rocm/tools/attention/kernelname"
 	"github.com/rules-rocm/rules_rocm/tools/internal/binary/codeobject"
@@ -69,7 +70,7 @@ func (b *Batch) read(path string, set func(*Kernel, *Build)) error {
 			found++
 			k := b.kernel(entry.Target.String(), compiled.Name)
 			set(k, &Build{
-				CodeBytes: len(code[k.Symbol]), CodeSHA256: fmt.Sprintf("%x", sha256.Sum256(code[k.Symbol])),
+				CodeBytes: len(code[compiled.Name]), CodeSHA256: fmt.Sprintf("%x", sha256.Sum256(code[compiled.Name])),
 				VGPRs: compiled.VGPRs, AGPRs: compiled.AGPRs, SGPRs: compiled.SGPRs,
 				VGPRSpills: compiled.VGPRSpills, SGPRSpills: compiled.SGPRSpills, ScratchBytes: compiled.ScratchSize,
 			})
@@ -90,9 +91,13 @@ func (b *Batch) kernel(architecture, symbol string) *Kernel {
 	if b.byName == nil {
 		b.byName = map[[2]string]*Kernel{}
 	}
-	name := [2]string{architecture, symbol}
+	name, readable := [2]string{architecture, symbol}, kernelname.Readable(symbol)
+	// Those that gather their keys have symbols of ours. In one batch, the traits tell all of this kind apart.
+	if strings.HasPrefix(readable, "FwdSplitKV ") {
+		name[1] = readable
+	}
 	if b.byName[name] == nil {
-		b.byName[name] = &Kernel{Architecture: architecture, Name: kernelname.Readable(symbol), Symbol: symbol}
+		b.byName[name] = &Kernel{Architecture: architecture, Name: readable, Symbol: symbol}
 		b.Kernels = append(b.Kernels, b.byName[name])
 	}
 	return b.byName[name]
