@@ -73,7 +73,7 @@ func runWheelBuilder(python string, arguments []string) error {
 	if err != nil {
 		return err
 	}
-	if module, err = filepath.EvalSymlinks(module); err != nil {
+	if module, err = realPath(module); err != nil {
 		return err
 	}
 	here, err := os.Getwd()

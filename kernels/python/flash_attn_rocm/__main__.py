@@ -40,9 +40,9 @@ def _report_model(model: str, trains: bool) -> None:
 
 
 def _report_and_test_gpu() -> None:
-    # Imported late, so that the build is reported even if PyTorch does not load.
     if importlib.util.find_spec("torch") is None:
         raise RuntimeError("PyTorch is not installed: install a ROCm build of it, 2.4 or later")
+    # Imported late, so that the build is reported even if PyTorch does not load.
     import torch
 
     from flash_attn_rocm import _device, _self_test, _timing

@@ -149,9 +149,9 @@ def _needs(
         if not 0 < size <= _MAX_HEAD_DIM:
             why = f"which gives a head size of {size}; the kernels' largest is {_MAX_HEAD_DIM}"
             raise part.refuse(field, why)
-        name = "decoder" if index else part.path[:-1] or "model"
+        name = f"{part.path}decoder" if index else part.path[:-1] or "model"
         # flash_attn pads other sizes to a multiple of 8.
-        found[part.path + name if index else name] = Need(size + -size % 8, features, dtypes)
+        found[name] = Need(size + -size % 8, features, dtypes)
     for inner in part.parts():
         found.update(_needs(inner, trains, dtypes, decodes, depth + 1))
     is_a_model = not depth or "model_type" in part.fields or part.path.endswith("text_config.")
